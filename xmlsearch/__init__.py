@@ -1,0 +1,1 @@
+"""An XML search engine: point it at any XML and get a search site."""

@@ -1,0 +1,28 @@
+"""Every limit of the product, and the error that input past one of them raises."""
+
+MB = 1 << 20
+
+BLOCK_BYTES = 8 * MB
+MERGED_BLOCK_BYTES = 64 * MB
+
+RECORD_BYTES = 32 * MB
+NESTING = 256
+DISTINCT_PATHS = 60_000
+
+QUERY_CHARACTERS = 4_000
+QUERY_WORDS = 500
+QUERY_NESTING = 30
+WILDCARD_WORDS = 100_000
+PAGING_DEPTH = 100_000
+
+
+class Refusal(Exception):
+    """Input that the product will not take, with a cause that a person can act on."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause, line)
+        self.cause = cause
+        self.line = line
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.cause}" if self.line else self.cause
