@@ -1,0 +1,11 @@
+"""Paths in, labelled groups out.
+
+`group` puts each context in exactly one group. The groups depend on the set of contexts and on
+the collection's `Structure`, never on their order. Nothing here knows about files or indexes.
+"""
+
+from .grouping import Group, group
+from .similarity import Weights
+from .structure import MAX_VALUES, Context, Path, PathStats, Structure
+
+__all__ = ["MAX_VALUES", "Context", "Group", "Path", "PathStats", "Structure", "Weights", "group"]

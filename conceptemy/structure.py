@@ -1,0 +1,39 @@
+"""What a collection's path summary says about its tags."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+Path = tuple[str, ...]
+"""Local names from the root. An attribute is a last step, written "@name"."""
+
+MAX_VALUES = 500
+"""An attribute with more distinct values at one path has no `values`."""
+
+
+@dataclass(frozen=True)
+class PathStats:
+    """Counts over all the nodes at one path."""
+
+    count: int
+    with_text: int = 0  # elements that have text of their own
+    inline: int = 0  # elements whose parent has text of its own
+    parents: int = 0  # parent elements that have at least one
+    words: int = 0  # descendants' words included
+    values: Mapping[str, int] | None = None  # attributes only
+
+
+class Context(NamedTuple):
+    """Where a hit is: its path, and (step, attribute, value) for the attributes that matter."""
+
+    path: Path
+    qualifiers: tuple[tuple[int, str, str], ...] = ()
+
+
+class Structure:
+    def __init__(self, stats: Mapping[Path, PathStats]) -> None:
+        self.stats = stats
+
+    def qualifiers(self, path: Path) -> tuple[tuple[int, str], ...]:
+        """The (step, attribute) pairs whose values tell hits at this path apart."""
+        return ()
