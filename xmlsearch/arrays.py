@@ -1,0 +1,75 @@
+"""Operations on sorted NumPy arrays that the engine's packages share."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import count
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[Any]
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.floating[Any]]
+Key = TypeVar("Key", bound=Hashable)
+
+NO_INTS: Ints = np.empty(0, np.int64)
+NO_INTS.flags.writeable = False
+
+
+class Numbering(Generic[Key]):
+    """Numbers things in the order they are first seen, without a Python step per item."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Key, int] = defaultdict(count().__next__)
+
+    def __call__(self, items: Sequence[Key]) -> Ints:
+        return np.fromiter(map(self._numbers.__getitem__, items), np.int32, len(items))
+
+    def of(self, item: Key) -> int:
+        return self._numbers[item]
+
+    @property
+    def items(self) -> list[Key]:
+        return list(self._numbers)
+
+
+def offsets(sizes: Ints | Sequence[int]) -> Ints:
+    """Where consecutive runs of these sizes start, followed by their total."""
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=bounds[1:])
+    return bounds
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """The concatenation of `arange(start, start + size)` for each pair."""
+    bounds = offsets(sizes)
+    joined: Ints = np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+    return joined
+
+
+def firsts(values: Ints) -> Bools:
+    """Marks each item that differs from the one before it."""
+    first = np.empty(len(values), np.bool_)
+    first[:1] = True
+    np.not_equal(values[1:], values[:-1], out=first[1:])
+    return first
+
+
+def distinct(values: Ints) -> Ints:
+    """Sorted distinct values; several times quicker than `np.unique` on integers."""
+    ordered = np.sort(values)
+    return ordered[firsts(ordered)]
+
+
+def among(values: Ints, ordered: Ints) -> Bools:
+    """Which of `values` occur in the sorted array `ordered`."""
+    if not len(ordered):
+        return np.zeros(len(values), np.bool_)
+    found: Bools = ordered.take(ordered.searchsorted(values), mode="clip") == values
+    return found
+
+
+def narrow(values: Ints) -> Ints:
+    """Non-negative integers in the smallest type that holds them."""
+    return values.astype(np.min_scalar_type(values.max(initial=0)))

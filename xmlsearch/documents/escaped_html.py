@@ -1,0 +1,83 @@
+"""Values that are themselves HTML, as in feeds and forum dumps, are read as a browser shows them."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from lxml import etree
+from lxml.html.defs import block_tags, tags
+
+from xmlsearch.documents.names import ESCAPED, RESERVED, Element, Path, local_name, path_of
+from xmlsearch.text.markers import without_markers
+
+_FEWEST_VALUES = 10
+_HTML5 = {"article", "aside", "figure", "figcaption", "footer", "header", "main", "section"}
+_NAMES = "|".join(sorted(tags | _HTML5))
+_TAG = re.compile(rf"</?(?:{_NAMES})(?:\s[^<>]*)?/?>", re.IGNORECASE)
+_ESCAPED_TAG = re.compile(rb"&lt;/?[A-Za-z]")
+_BLOCKS = block_tags | _HTML5 | {"br", "img"}
+_PAGE_PARSER = etree.HTMLParser(remove_comments=True, remove_pis=True, huge_tree=True)
+_SUSPECTS = etree.XPath("//*[not(*)][contains(., '<')] | //@*[contains(., '<')]")
+_NONCHARACTERS = re.compile("[\ufffe\uffff]")
+
+
+def may_hold_html(xml: bytes) -> bool:
+    return len(_ESCAPED_TAG.findall(xml)) > _FEWEST_VALUES // 2
+
+
+def find_html_paths(root: Element) -> frozenset[Path]:
+    """The paths with at least ten values, most of them with tags."""
+    tagged = Counter[Path]()
+    for found in _SUSPECTS(root):
+        if isinstance(found, Element):
+            tagged[path_of(found)] += bool(_TAG.search(found.text or ""))
+        elif _TAG.search(found):
+            tagged[(*path_of(found.getparent()), "@" + local_name(found.attrname))] += 1
+    likely = [path for path, count in tagged.items() if count > _FEWEST_VALUES // 2]
+    totals = {path: sum(1 for _ in _values(root, path)) for path in likely}
+    return frozenset(p for p, total in totals.items() if _FEWEST_VALUES <= total < 2 * tagged[p])
+
+
+def reveal(root: Element, paths: frozenset[Path]) -> None:
+    """Replaces the values at these paths by their visible text, and keeps the HTML aside."""
+    for path in paths:
+        for element, attribute, value in list(_values(root, path)):
+            if attribute:
+                element.set(attribute, _visible(value))
+                element.set(f"{ESCAPED}-{local_name(attribute)}", value)
+            else:
+                element.text = _visible(value)
+                element.set(ESCAPED, value)
+
+
+def _values(root: Element, path: Path) -> Iterator[tuple[Element, str, str]]:
+    """Each value that is not blank, with its element and, if it is in one, its attribute."""
+    steps = [step for step in path[1:] if not step.startswith("@")]
+    level = [root]
+    for step in steps:
+        level = [child for element in level for child in element.iterchildren("{*}" + step)]
+    for element in level:
+        if path[-1].startswith("@"):
+            for name, value in element.items():
+                if local_name(name) == path[-1][1:] and value.strip() and RESERVED not in name:
+                    yield element, name, value
+        elif not len(element) and element.text and element.text.strip():
+            yield element, "", element.text
+
+
+def _visible(value: str) -> str:
+    if _TAG.search(value):
+        page = etree.HTML(f"<body>{value}", _PAGE_PARSER)
+        etree.strip_elements(page, "script", "style", with_tail=False)
+        text = "".join(_texts(page))
+    else:
+        text = html.unescape(value)
+    return " ".join(_NONCHARACTERS.sub(" ", without_markers(text)).split())
+
+
+def _texts(page: Element) -> Iterator[str]:
+    for event, element in etree.iterwalk(page, events=("start", "end")):
+        if element.tag in _BLOCKS:
+            yield " "
+        yield (element.text if event == "start" else element.tail) or ""

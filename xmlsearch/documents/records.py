@@ -1,0 +1,136 @@
+"""Decides what the records of a file are, from its shape alone.
+
+A file's *containers* are the elements that hold its records. Every other child of a container is a
+record, and a file with no container is one record.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from statistics import median
+
+from lxml import etree
+
+from xmlsearch.documents.names import CONTAINER, Element, local_name
+from xmlsearch.documents.tagpath import as_xpath, parse_tag_path
+
+Route = tuple[str, ...]  # lxml's tags on the way from the root, which is left out, to a container
+
+_SAMPLE = 100  # children looked at
+_LONG_LIST = 50  # entries that make a list whatever surrounds them
+_SHORT_LIST = 10  # entries that make a list beside a few plain header fields
+_LARGEST_ENTRY = 300  # elements; beside a header, anything larger is a chapter
+_BULK = 0.8  # the entries' share of the text
+
+
+def infer_routes(root: Element) -> list[Route]:
+    """The way to the list that makes up the file, if it is one."""
+    element, fewest = root, 2
+    route: Route = ()
+    while (children := _children(element)) and not _has_text(element):
+        entries = _entries(element, children)
+        if len(entries) >= fewest:
+            return [route, *((*route, tag) for tag in _inner_lists(element, entries))]
+        structured = [child for child in children if len(child)]
+        if not structured or len({child.tag for child in structured}) < len(structured):
+            break
+        if len(structured) == 1:
+            wrapper = structured[0]
+            fewest = max(fewest, _SHORT_LIST if len(children) > 1 else 2)
+        else:
+            wrapper = max(structured, key=lambda child: _size([child]))
+            fewest = _LONG_LIST
+            if route or _size([wrapper]) < _BULK * _size(children):
+                break
+        element, route = wrapper, (*route, str(wrapper.tag))
+    return []
+
+
+def mark_containers(root: Element, routes: list[Route], record_tag: str) -> None:
+    """Marks the ancestors of the named records or, if there are none, the inferred containers."""
+    named = as_xpath(parse_tag_path(record_tag))(root) if record_tag else []
+    records = {element for element in named if isinstance(element, Element)}
+    for parent in {record.getparent() for record in records} - {None}:
+        chain = [parent, *parent.iterancestors()]
+        if records.isdisjoint(chain):
+            _mark(chain)
+    for route in [] if records else routes:
+        level = [root]
+        _mark(level)
+        for tag in route:
+            level = [child for element in level for child in element.iterchildren(tag)]
+            _mark(level)
+
+
+def _mark(containers: Iterable[Element]) -> None:
+    for container in containers:
+        container.set(CONTAINER, container.get(CONTAINER, ""))
+
+
+def _children(element: Element) -> list[Element]:
+    return list(islice(element.iterchildren(etree.Element), _SAMPLE))
+
+
+def _has_text(element: Element) -> bool:
+    texts = [element.text, *(child.tail for child in islice(element, 10))]
+    return any(text and not text.isspace() for text in texts)
+
+
+def _size(elements: Iterable[Element]) -> int:
+    """Characters of text, and one for each element so that data in attributes weighs too."""
+    return sum(int(_WEIGHT(element)) for element in elements)
+
+
+_WEIGHT = etree.XPath("string-length(normalize-space()) + count(descendant-or-self::*)")
+
+
+def _fields(entry: Element) -> int:
+    """How many different things an entry states once each."""
+    if _has_text(entry):
+        return 0
+    once = sum(count == 1 for count in Counter(child.tag for child in _children(entry)).values())
+    return once if any(map(str.strip, entry.itertext())) else once + len(entry.attrib)
+
+
+def _entries(element: Element, children: list[Element]) -> list[Element]:
+    """The children that are entries of a list; none if the element is no list."""
+    counts = Counter(child.tag for child in children)
+    entries = [child for child in children if counts[child.tag] > 1]
+    if not entries:
+        return []
+    sample = entries[:: max(1, len(entries) // 8)]
+    if len(counts) == 1:
+        # "docs/doc" and "PubmedArticleSet/PubmedArticle" say that they are lists.
+        name = local_name(entries[0].tag).casefold()
+        named = len(name) > 2 and name[:-1] in local_name(element.tag).casefold()
+        is_data = all((len(e) or e.attrib) and not _has_text(e) for e in sample)
+        return entries if is_data or named or len(entries) >= _LONG_LIST else []
+    fielded = [entry for entry in sample if _fields(entry) >= 2]
+    if len(fielded) * 2 <= len(sample):
+        return []
+    if len(entries) == len(children) or len(entries) >= _LONG_LIST:
+        return entries
+    if median(sum(1 for _ in islice(e.iter(), _LARGEST_ENTRY)) for e in sample) >= _LARGEST_ENTRY:
+        return []
+    header = [child for child in children if counts[child.tag] == 1]
+    # A feed has the same fields as its items, and may be only half items.
+    is_feed = children[-1] is entries[-1] and any(counts[field.tag] for field in entries[-1])
+    share = 1 - _size(header) / _size(children)
+    return entries if share >= (_BULK / 2 if is_feed else _BULK) else []
+
+
+def _inner_lists(element: Element, entries: list[Element]) -> list[str]:
+    """The children that are lists themselves: volumes of papers, or one wrapper per subject."""
+    counts = Counter(child.tag for child in element)
+    wrappers = [child for child in element if counts[child.tag] == 1 and len(child) >= _LONG_LIST]
+    lists = [wrapper for wrapper in wrappers if len({child.tag for child in wrapper}) <= 2]
+    return [str(child.tag) for child in [*lists, *entries[: _are_lists(entries)]]]
+
+
+def _are_lists(entries: list[Element]) -> bool:
+    """Whether the entries are volumes of richer entries, rather than records themselves."""
+    sample = [entry for entry in entries[:5] if entry.tag == entries[0].tag]
+    if not all(any(map(str.strip, entry.itertext())) for entry in sample):
+        return False
+    inner = [found for entry in sample for found in _entries(entry, _children(entry))]
+    return len(inner) >= 3 * len(sample) and median(map(_fields, inner[:20])) >= 3

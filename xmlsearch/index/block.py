@@ -1,0 +1,161 @@
+"""An open block: its table of nodes, its text and its terms."""
+
+from bisect import bisect_left
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from xmlsearch.arrays import Bools, Ints, Numbering
+from xmlsearch.documents import names
+from xmlsearch.documents.table import Flag, Kind, Slot
+from xmlsearch.index.blockfile import BlockFile
+from xmlsearch.index.chunks import ChunkedText
+from xmlsearch.index.codec import BlockReader
+from xmlsearch.index.stream import Stream
+from xmlsearch.text.markers import visible
+
+
+class Block:
+    """The columns are those of `documents.table.Table`, as read-only mapped arrays."""
+
+    def __init__(self, path: Path) -> None:
+        self.file = file = BlockFile(path)
+        self.reader = BlockReader(file)
+        self.stream = Stream(file)
+        self.marked_text = ChunkedText(file)
+        self.roots = file["roots"].astype(np.int64)
+        self.parent = file["parent"]
+        self.kind = file["kind"]
+        self.flags = file["flags"]
+        self.length = file["length"]
+        self.opening = file["opening"]
+        self.closing = file["closing"]
+        self.ordinal = file["ordinal"]
+        self.value = file["value"]
+        self.spanning = file["spanning"].astype(np.int64)
+        self.elements = len(self.opening)
+
+    def verify(self) -> None:
+        self.file.verify()
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        return list(map(Slot._make, self.file.json("slots")))
+
+    @property
+    def documents(self) -> list[str]:
+        return [slot.name for slot in self.slots]
+
+    @property
+    def sizes(self) -> list[int]:
+        return [slot.size for slot in self.slots]
+
+    @cached_property
+    def notes(self) -> list[tuple[str, str]]:
+        return [(name, value) for name, value in self.file.json("notes")]
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return list(map(Kind._make, self.file.json("kinds")))
+
+    @cached_property
+    def paths(self) -> list[names.Path]:
+        """Per kind."""
+        paths: list[names.Path] = []
+        for parent, name, _, _ in self.kinds:
+            step = names.step_name(name)
+            paths.append((*paths[parent], step) if parent >= 0 else (step,))
+        return paths
+
+    @cached_property
+    def kind_names(self) -> tuple[list[str], Ints]:
+        """The distinct folded names, and each kind's."""
+        numbering = Numbering[str]()
+        numbers = numbering([path[-1].casefold() for path in self.paths])
+        return numbering.items, numbers
+
+    @cached_property
+    def kind_parent(self) -> Ints:
+        return np.array([kind.parent for kind in self.kinds], np.int64)
+
+    @cached_property
+    def kind_visible(self) -> Bools:
+        return np.array([not kind.hidden for kind in self.kinds], np.bool_)
+
+    @cached_property
+    def languages(self) -> dict[str, Bools]:
+        """For each language, which kinds are in it."""
+        spoken = np.array([kind.language for kind in self.kinds])
+        return {language: spoken == language for language in dict.fromkeys(spoken.tolist())}
+
+    # Many nodes at once.
+
+    def holders(self, nodes: Ints) -> Ints:
+        """Elements themselves, and for attributes their elements."""
+        return np.where(nodes < self.elements, nodes, self.parent.take(nodes))
+
+    def slots_of(self, nodes: Ints) -> Ints:
+        return self.roots.searchsorted(self.holders(nodes), "right") - 1
+
+    def common_ancestors(self, one: Ints, other: Ints) -> Ints:
+        """The smallest element holding both; -1 if they are in different documents."""
+        low, high = np.minimum(one, other), np.maximum(one, other)
+        apart = (low != high).nonzero()[0]
+        while len(apart):
+            # An ancestor comes earlier, so the later of the two is never it.
+            raised, stayed = self.parent.take(high[apart]), low[apart]
+            low[apart], high[apart] = np.minimum(raised, stayed), np.maximum(raised, stayed)
+            apart = apart[(raised != stayed) & (raised >= 0)]
+        return low
+
+    # One node at a time. Indexing a memoryview is several times quicker than indexing an array.
+
+    def ancestors(self, node: int) -> list[int]:
+        """From the root down to the node itself."""
+        parent, chain = self.parent.data, []
+        while node >= 0:
+            chain.append(node)
+            node = parent[node]
+        return chain[::-1]
+
+    def end(self, element: int) -> int:
+        """The first element after this one's descendants."""
+        opening = self.opening.data
+        if element + 1 == self.elements or opening[element + 1] > self.closing.data[element]:
+            return element + 1
+        return bisect_left(opening, self.closing.data[element], element + 1)
+
+    def attributes(self, first: int, end: int | None = None) -> range:
+        """The attribute nodes of an element, or of a range of elements."""
+        parent = self.parent.data
+        start = bisect_left(parent, first, self.elements)
+        return range(start, bisect_left(parent, first + 1 if end is None else end, start))
+
+    def attribute_value(self, node: int) -> str:
+        return self.reader.attribute_values.term(self.value.data[node - self.elements]).decode()
+
+    def path(self, node: int) -> names.Path:
+        return self.paths[self.kind.data[node]]
+
+    def xpath(self, node: int) -> str:
+        chain, ordinal = self.ancestors(node), self.ordinal.data
+        return "".join(
+            f"/{name}[{ordinal[step]}]" if step < self.elements else f"/{name}"
+            for name, step in zip(self.path(node), chain, strict=True)
+        )
+
+    def text(self, node: int, most: int | None = None) -> str:
+        """What a node is searched by: its text or, lacking any, the attribute values in it.
+
+        With `most`, only about that many bytes or values are read from the start.
+        """
+        if node >= self.elements:
+            return " ".join(self.attribute_value(node).split())
+        if self.flags.data[node] & Flag.TEXTLESS:
+            inside = self.attributes(node, self.end(node))[:most]
+            return " ".join(" ".join(map(self.attribute_value, inside)).split())
+        start, end = self.opening.data[node] + 1, self.closing.data[node]
+        return visible(
+            self.marked_text.read(start, end if most is None else min(end, start + most))
+        )

@@ -1,0 +1,188 @@
+"""A block as a write-once Whoosh segment of one document.
+
+Whoosh is extended where it is meant to be: a Format whose posting value is a packed array, and a
+Codec that keeps each field's sorted terms and their values in the block's mapped file.
+
+| Field   | Term                                     | Array                       |
+|---------|------------------------------------------|-----------------------------|
+| keyword | folded form, NUL, spelling if it differs | positions of the word       |
+| stem    | language, NUL, stem                      | numbers of keyword terms    |
+| tag     | folded local name                        | nodes of that name          |
+| value   | an attribute's whole value               | attributes with that value  |
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from whoosh.codec import base
+from whoosh.fields import FieldType, Schema
+from whoosh.formats import Format
+from whoosh.matching import ListMatcher
+from whoosh.reading import SegmentReader, TermNotFound
+
+from xmlsearch.arrays import NO_INTS, Ints, narrow, offsets, ranges
+from xmlsearch.index.blockfile import BlockFile, from_bytes
+
+BEFORE_TERM = b"\x01"
+_AFTER_ALL = b"\xff"  # no UTF-8 holds this byte
+_FEW = 24  # below this many terms, slicing beats index arithmetic
+
+
+class PackedArray(Format):  # type: ignore[misc]
+    """A posting value that is an ascending array of 32-bit numbers."""
+
+    def encode(self, numbers: Ints) -> Ints:
+        return numbers.astype("<u4", copy=False)
+
+    def decode_array(self, value: memoryview) -> Ints:
+        return np.frombuffer(value, "<u4")
+
+
+SCHEMA = Schema(
+    **{name: FieldType(PackedArray(), None) for name in ("keyword", "stem", "tag", "value")}
+)
+
+
+class ArrayFieldWriter(base.FieldWriter):  # type: ignore[misc]
+    """Takes a field whole: a call per term would cost more than the rest of indexing."""
+
+    def __init__(self, arrays: dict[str, Ints]) -> None:
+        self._arrays = arrays
+
+    def add_field(self, name: str, terms: Sequence[bytes], owners: Ints, numbers: Ints) -> None:
+        """Gives each of the sorted `terms` the `numbers` whose entry in `owners` is its index."""
+        pairs = owners.astype(np.uint64) << np.uint64(32)
+        pairs |= numbers.astype(np.uint32, copy=False)
+        pairs.sort()
+        sizes = np.fromiter(map(len, terms), np.int64, len(terms)) + len(BEFORE_TERM)
+        firsts = np.arange(len(terms) + 1, dtype=np.uint64) << np.uint64(32)
+        self._arrays |= {
+            f"{name}.terms": from_bytes(BEFORE_TERM.join([b"", *terms, b""])),
+            f"{name}.term_starts": narrow(offsets(sizes)),
+            f"{name}.value_starts": narrow(pairs.searchsorted(firsts)),
+            f"{name}.values": SCHEMA[name].format.encode(pairs),
+        }
+
+
+class Lexicon:
+    """One field's terms, numbered in order."""
+
+    def __init__(self, file: BlockFile, name: str) -> None:
+        self._data, self._base = data, base = file.bytes_of(f"{name}.terms")
+        self._term_starts = file[f"{name}.term_starts"]
+        self._value_starts = file[f"{name}.value_starts"]
+        self._values = file[f"{name}.values"]
+        self._bounds = self._value_starts.data
+        self.numbers = range(len(self._term_starts) - 1)
+        starts = self._term_starts.data
+
+        def term(number: int) -> bytes:
+            return data[base + starts[number] + 1 : base + starts[number + 1]]
+
+        self.term = term
+
+    def terms(self) -> list[bytes]:
+        joined = self._data[self._base : self._base + int(self._term_starts[-1])]
+        return joined.split(BEFORE_TERM)[1:]
+
+    def number(self, term: bytes) -> int | None:
+        at = bisect_left(self.numbers, term, key=self.term)
+        return at if at in self.numbers and self.term(at) == term else None
+
+    def starting(self, prefix: bytes) -> range:
+        first = bisect_left(self.numbers, prefix, key=self.term)
+        near = min(first + 7, len(self.numbers))
+        if near < len(self.numbers) and self.term(near).startswith(prefix):
+            near = len(self.numbers)
+        return range(
+            first, bisect_left(self.numbers, prefix + _AFTER_ALL, first, near, key=self.term)
+        )
+
+    def matching(self, pattern: re.Pattern[bytes], within: range) -> Ints:
+        """The terms in which the pattern matches, in one pass over their bytes."""
+        start, end = (self._base + int(self._term_starts[at]) for at in (within.start, within.stop))
+        found = [match.start() - self._base for match in pattern.finditer(self._data, start, end)]
+        numbers: Ints = self._term_starts.searchsorted(
+            np.array(found, self._term_starts.dtype), "right"
+        )
+        return numbers - 1
+
+    def value(self, number: int) -> Ints:
+        return self._values[self._bounds[number] : self._bounds[number + 1]]
+
+    def sizes(self, numbers: Ints) -> Ints:
+        sizes: Ints = self._value_starts[numbers + 1].astype(np.int64) - self._value_starts[numbers]
+        return sizes
+
+    def values(self, numbers: Ints | Sequence[int]) -> Ints:
+        """The arrays of these terms, one after the other, in a new array."""
+        if len(numbers) < _FEW:
+            return np.concatenate([self._values[:0], *map(self.value, numbers)])
+        numbers = np.asarray(numbers, np.int64)
+        return self._values[ranges(self._value_starts[numbers], self.sizes(numbers))]
+
+
+class ArrayTermsReader(base.TermsReader):  # type: ignore[misc]
+    def __init__(self, file: BlockFile) -> None:
+        self.lexicons = {name: Lexicon(file, name) for name in SCHEMA.names()}
+
+    def __contains__(self, term: tuple[str, bytes]) -> bool:
+        return self.lexicons[term[0]].number(term[1]) is not None
+
+    def indexed_field_names(self) -> list[str]:
+        return list(self.lexicons)
+
+    def terms_from(self, fieldname: str, prefix: bytes) -> Iterator[tuple[str, bytes]]:
+        lexicon = self.lexicons[fieldname]
+        for number in lexicon.numbers[lexicon.starting(prefix).start :]:
+            yield fieldname, lexicon.term(number)
+
+    def matcher(self, fieldname: str, text: bytes, format_: Format, scorer: Any = None) -> Any:
+        lexicon = self.lexicons[fieldname]
+        number = lexicon.number(text)
+        if number is None:
+            raise TermNotFound(text)
+        return ListMatcher([0], values=[lexicon.value(number).data], format=format_, scorer=scorer)
+
+
+class _OneDocument(base.PerDocumentReader):  # type: ignore[misc]
+    def doc_count(self) -> int:
+        return 1
+
+    doc_count_all = doc_count
+
+    def deleted_docs(self) -> tuple[()]:
+        return ()
+
+
+class ArrayCodec(base.Codec):  # type: ignore[misc]
+    """Its storage is the arrays of a block: a dict while writing, the mapped file afterwards."""
+
+    def field_writer(self, storage: dict[str, Ints], segment: Any = None) -> ArrayFieldWriter:
+        return ArrayFieldWriter(storage)
+
+    def terms_reader(self, storage: BlockFile, segment: Any) -> ArrayTermsReader:
+        return ArrayTermsReader(storage)
+
+    def per_document_reader(self, storage: BlockFile, segment: Any) -> _OneDocument:
+        return _OneDocument()
+
+
+class BlockReader(SegmentReader):  # type: ignore[misc]
+    """Whoosh's reader, with access by term number for queries that name thousands of terms."""
+
+    def __init__(self, file: BlockFile) -> None:
+        super().__init__(file, SCHEMA, base.Segment(file.path.stem), codec=ArrayCodec())
+        self.keywords: Lexicon = self._terms.lexicons["keyword"]
+        self.attribute_values: Lexicon = self._terms.lexicons["value"]
+
+    def array(self, field: str, term: str) -> Ints:
+        """A term's array; empty if the block lacks the term."""
+        try:
+            found: Ints = self.postings(field, term.encode()).value_as("array")
+        except TermNotFound:
+            return NO_INTS
+        return found

@@ -1,0 +1,113 @@
+"""Joins blocks into a larger one and leaves out what is masked, without parsing any XML."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from xmlsearch.arrays import Bools, Ints, Numbering, distinct, offsets
+from xmlsearch.documents.table import Kind, Table
+from xmlsearch.index.building import write_block
+from xmlsearch.index.snapshot import BlockRef, Part
+
+
+def merge_blocks(path: Path, refs: Sequence[BlockRef]) -> None:
+    """Writes the unmasked slots, of which there must be some, in order."""
+    parts = [part for part in map(Part, refs) if part.live_slots.any()]
+    write_block(path, _concatenate([_live_table(part) for part in parts]))
+
+
+def _used(items: Sequence[object], column: Ints) -> tuple[Ints, Ints]:
+    """The numbers that a column still uses, and a table from old numbers to new."""
+    used = distinct(column).astype(np.int64)
+    renumbered = np.full(len(items) + 1, -1, np.int32)  # the last entry keeps -1 as it is
+    renumbered[used] = np.arange(len(used))
+    return used, renumbered
+
+
+def _live_table(part: Part) -> Table:
+    block, file, live_slots = part.block, part.block.file, part.live_slots
+    slot_sizes = np.diff(block.roots)
+    element: Bools = np.repeat(live_slots, slot_sizes)
+    attribute = element[block.parent[block.elements :]]
+    node = np.concatenate([element, attribute])
+    new_element = np.append(element.cumsum(dtype=np.int32) - 1, np.int32(-1))
+
+    starts = block.opening[block.roots[:-1]].astype(np.int64)[live_slots]
+    ends = block.closing[block.roots[:-1]].astype(np.int64)[live_slots] + 1
+    shift = np.repeat(offsets(ends - starts)[:-1] - starts, slot_sizes[live_slots])
+    text = b"".join(map(block.marked_text.read, starts.tolist(), ends.tolist()))
+
+    kinds, new_kind = _used(block.kinds, block.kind[node])
+    all_values = block.reader.attribute_values.terms()
+    values, new_value = _used(all_values, block.value[attribute])
+    noted, spans = element[file["note_owner"]], element[block.spanning]
+    notes, new_note = _used(block.notes, file["note"][noted])
+    kept_kinds = [block.kinds[kind] for kind in kinds.tolist()]
+    return Table(
+        slots=[slot for slot, live in zip(block.slots, live_slots, strict=True) if live],
+        roots=offsets(slot_sizes[live_slots]),
+        kinds=[kind._replace(parent=int(new_kind[kind.parent])) for kind in kept_kinds],
+        text=text,
+        values=[all_values[value] for value in values.tolist()],
+        parent=new_element[block.parent[node]],
+        kind=new_kind[block.kind[node]],
+        flags=block.flags[node],
+        opening=(block.opening[element] + shift).astype(np.int32),
+        closing=(block.closing[element] + shift).astype(np.int32),
+        ordinal=block.ordinal[element],
+        value=new_value[block.value[attribute]],
+        notes=[block.notes[note] for note in notes.tolist()],
+        note_owner=new_element[file["note_owner"][noted]],
+        note=new_note[file["note"][noted]],
+        spanning=new_element[block.spanning[spans]],
+        span=file["span"][spans],
+    )
+
+
+def _concatenate(tables: list[Table]) -> Table:
+    kinds, values, notes = Numbering[Kind](), Numbering[bytes](), Numbering[tuple[str, str]]()
+    first_elements = [0, *accumulate(len(table.opening) for table in tables)]
+    first_bytes = [0, *accumulate(len(table.text) for table in tables)]
+    for table, element, byte in zip(tables, first_elements, first_bytes, strict=False):
+        numbers: list[int] = []
+        for kind in table.kinds:
+            parent = numbers[kind.parent] if kind.parent >= 0 else -1
+            numbers.append(kinds.of(kind._replace(parent=parent)))
+        table.kind = np.array(numbers, np.int32)[table.kind]
+        table.value = values(table.values)[table.value]
+        table.note = notes(table.notes)[table.note]
+        table.parent[table.parent >= 0] += element
+        table.roots = table.roots[:-1] + element
+        table.note_owner += element
+        table.spanning += element
+        table.opening += byte
+        table.closing += byte
+
+    def joined(column: str) -> Ints:
+        return np.concatenate([getattr(table, column) for table in tables])
+
+    def elements_first(column: str) -> Ints:
+        halves = [np.split(getattr(table, column), [len(table.opening)]) for table in tables]
+        return np.concatenate([half[0] for half in halves] + [half[1] for half in halves])
+
+    return Table(
+        slots=[slot for table in tables for slot in table.slots],
+        roots=np.append(joined("roots"), first_elements[-1]),
+        kinds=kinds.items,
+        text=b"".join(table.text for table in tables),
+        values=values.items,
+        parent=elements_first("parent"),
+        kind=elements_first("kind"),
+        flags=elements_first("flags"),
+        opening=joined("opening"),
+        closing=joined("closing"),
+        ordinal=joined("ordinal"),
+        value=joined("value"),
+        notes=notes.items,
+        note_owner=joined("note_owner"),
+        note=joined("note"),
+        spanning=joined("spanning"),
+        span=joined("span"),
+    )

@@ -1,0 +1,1 @@
+"""What a word is. Documents, queries and marks all go through this one tokenizer."""

@@ -1,0 +1,50 @@
+"""Snowball stems. Two words are inflections of each other when they share a stem."""
+
+import threading
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+import Stemmer
+
+from xmlsearch.text.folding import fold
+
+_NORWEGIAN = {"nb": "no", "nn": "no", "nob": "no", "nno": "no"}
+_local = threading.local()  # a stemmer serves one thread at a time
+
+
+def language_code(declared: str) -> str:
+    """The primary subtag of an `xml:lang`: "de" for "DE-at"."""
+    code = declared.strip().lower().replace("_", "-").partition("-")[0]
+    return _NORWEGIAN.get(code, code)
+
+
+@lru_cache(maxsize=1024)
+def has_stemmer(language: str) -> bool:
+    try:
+        Stemmer.Stemmer(language)
+    except (KeyError, UnicodeError):
+        return False
+    return True
+
+
+def stems(language: str, spellings: Sequence[str]) -> list[tuple[str, int]]:
+    """Folded stems, each with the index of its spelling.
+
+    An accented word has the stem of its plain form too, so that it is found from a keyboard
+    without the accents. Words with digits have none.
+    """
+    if not has_stemmer(language):
+        return []
+    if language not in vars(_local):
+        vars(_local)[language] = Stemmer.Stemmer(language, 0)
+    stemmer = vars(_local)[language]
+    plain = [at for at, word in enumerate(spellings) if word.isascii() and word.isalpha()]
+    found = list(
+        zip(stemmer.stemWords([spellings[at].lower() for at in plain]), plain, strict=True)
+    )
+    for at, word in enumerate(spellings):
+        if not word.isascii() and not any(map(str.isdigit, word)):
+            forms = unicodedata.normalize("NFKC", word).lower(), fold(word)
+            found += [(stem, at) for stem in {fold(stem) for stem in stemmer.stemWords(forms)}]
+    return found
