@@ -5,7 +5,8 @@ the collection's `Structure`, never on their order. Nothing here knows about fil
 """
 
 from .grouping import Group, group
+from .paths import MAX_VALUES, Context, Path, PathStats
 from .similarity import Weights
-from .structure import MAX_VALUES, Context, Path, PathStats, Structure
+from .structure import Structure
 
 __all__ = ["MAX_VALUES", "Context", "Group", "Path", "PathStats", "Structure", "Weights", "group"]

@@ -1,15 +1,24 @@
 """Contexts in, labelled groups out."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from .similarity import Weights
-from .structure import Context, Path, Structure
+from .labels import label
+from .partition import partition
+from .paths import Context, Path
+from .similarity import DEFAULT_WEIGHTS, Weights, similarities
+from .structure import Lineage, Structure
+
+MAX_VERTICES = 80  # The graph has an edge for every pair, so only this many lineages are in it.
+MAX_VALUE_GROUPS = 100  # Past this, the rarest values of a key share a group.
+
+_Kinds = tuple[str, ...]
 
 
 class Group(NamedTuple):
     label: str
-    members: tuple[int, ...]
+    members: tuple[int, ...]  # indices into the contexts, ascending
 
 
 def group(
@@ -17,17 +26,87 @@ def group(
     structure: Structure,
     *,
     tagged: bool,
-    weights: Weights = Weights(),  # noqa: B008
+    weights: Weights = DEFAULT_WEIGHTS,
 ) -> list[Group]:
-    """Each path joins the shortest path with its parent tag that is a subsequence of it."""
-    members: dict[Path, list[int]] = {}
-    for index in sorted(range(len(contexts)), key=lambda i: (len(contexts[i].path), contexts[i])):
-        path = contexts[index].path
-        leader = next((p for p in members if p[-2:] == path[-2:] and _within(p, path)), path)
-        members.setdefault(leader, []).append(index)
-    return [Group("/".join(path), tuple(indices)) for path, indices in members.items()]
+    """Puts each context in exactly one group. The groups come in the order of their labels.
+
+    `tagged` says that the reader asked for the hits' tag, which then counts even as formatting.
+    """
+    at_path: dict[Path, list[int]] = defaultdict(list)
+    for index, context in enumerate(contexts):
+        at_path[context.path].append(index)
+    senses = _senses({path: structure.lineage(path, tagged=tagged) for path in at_path}, weights)
+    groups = []
+    for text, paths in zip(label(senses), senses, strict=True):
+        members = sorted([index for path in paths for index in at_path[path]])
+        groups += _split_by_key(Group(text, tuple(members)), contexts, structure)
+    return sorted(groups)
 
 
-def _within(short: Path, long: Path) -> bool:
-    steps = iter(long)
-    return all(step in steps for step in short)
+def _senses(lineages: Mapping[Path, Lineage], weights: Weights) -> list[dict[Path, Lineage]]:
+    path_counts = Counter(lineage.kinds for lineage in lineages.values())
+    vertex_of = keep_forks(path_counts)
+    sizes: Counter[_Kinds] = Counter()
+    for kinds, count in path_counts.items():
+        sizes[vertex_of[kinds]] += count
+    ranked = sorted(sizes, key=lambda vertex: (-sizes[vertex], len(vertex), vertex))
+    vertices = sorted(ranked[:MAX_VERTICES])
+    parts = partition(similarities(vertices, weights))
+    part_of = {vertices[i]: number for number, part in enumerate(parts) for i in part}
+    part_of |= _attach(ranked[MAX_VERTICES:], part_of)
+    senses: dict[int, dict[Path, Lineage]] = defaultdict(dict)
+    for path, lineage in lineages.items():
+        senses[part_of[vertex_of[lineage.kinds]]][path] = lineage
+    return list(senses.values())
+
+
+def keep_forks(lineages: Collection[_Kinds]) -> dict[_Kinds, _Kinds]:
+    """Drops the steps beyond the parent that all lineages coming that way pass through.
+
+    The measure discounts by distance, so such steps would hide a difference further out.
+    """
+    onward: dict[_Kinds, set[str]] = defaultdict(set)
+    for kinds in lineages:
+        for depth in range(2, len(kinds)):
+            onward[kinds[:depth]].add(kinds[depth])
+    return {
+        kinds: kinds[:2]
+        + tuple(
+            kinds[depth]
+            for depth in range(2, len(kinds))
+            if len(onward[kinds[:depth]]) > 1 or kinds[: depth + 1] in lineages
+        )
+        for kinds in lineages
+    }
+
+
+def _attach(rest: Sequence[_Kinds], part_of: Mapping[_Kinds, int]) -> dict[_Kinds, int]:
+    """Each joins the part that shares its longest beginning, else its parent, else a spare one."""
+    if not rest:
+        return {}
+    beginnings = {v[:end]: part for v, part in part_of.items() for end in range(1, len(v) + 1)}
+    parents = {vertex[1:2]: part for vertex, part in part_of.items()}
+    attached = {}
+    for vertex in rest:
+        beginning = vertex
+        while beginning and beginning not in beginnings:
+            beginning = beginning[:-1]
+        attached[vertex] = beginnings[beginning] if beginning else parents.get(vertex[1:2], -1)
+    return attached
+
+
+def _split_by_key(whole: Group, contexts: Sequence[Context], structure: Structure) -> list[Group]:
+    by_value: dict[tuple[tuple[str, str], ...], list[int]] = defaultdict(list)
+    for index in whole.members:
+        qualifiers = contexts[index].qualifiers
+        by_value[tuple([q[1:] for q in qualifiers]) if qualifiers else ()].append(index)
+    groups = [Group(whole.label, tuple(by_value.pop(())))] if () in by_value else []
+    keys = list(by_value)
+    if len(keys) > MAX_VALUE_GROUPS:
+        keys.sort(key=lambda k: (-sum(structure.frequency(contexts[i]) for i in by_value[k]), k))
+        rare = sorted(index for key in keys[MAX_VALUE_GROUPS:] for index in by_value[key])
+        groups.append(Group(f"{whole.label} (other values)", tuple(rare)))
+    for key in keys[:MAX_VALUE_GROUPS]:
+        condition = ", ".join(f"{attribute}={value}" for attribute, value in key)
+        groups.append(Group(f"{whole.label} ({condition})", tuple(by_value[key])))
+    return groups

@@ -1,39 +1,142 @@
-"""What a collection's path summary says about its tags."""
+"""Reads a path in the light of the collection it is from."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-Path = tuple[str, ...]
-"""Local names from the root. An attribute is a last step, written "@name"."""
+from .attributes import find_key
+from .paths import Context, Path, PathStats
+from .vocabulary import Vocabulary
 
-MAX_VALUES = 500
-"""An attribute with more distinct values at one path has no `values`."""
-
-
-@dataclass(frozen=True)
-class PathStats:
-    """Counts over all the nodes at one path."""
-
-    count: int
-    with_text: int = 0  # elements that have text of their own
-    inline: int = 0  # elements whose parent has text of its own
-    parents: int = 0  # parent elements that have at least one
-    words: int = 0  # descendants' words included
-    values: Mapping[str, int] | None = None  # attributes only
+MAX_STEPS = 6
 
 
-class Context(NamedTuple):
-    """Where a hit is: its path, and (step, attribute, value) for the attributes that matter."""
+class Lineage(NamedTuple):
+    """The steps of a path that bear on its meaning, from the hit outwards."""
 
-    path: Path
-    qualifiers: tuple[tuple[int, str, str], ...] = ()
+    kinds: tuple[str, ...]  # what is compared: levels and interchangeable tags under one name
+    names: tuple[str, ...]  # the same steps as the file spells them
+    reach: int  # where the outermost of them is in the path
+    generic: bool  # the parent is a part of several hosts, so a label should name the host too
 
 
 class Structure:
+    """The path summary of everything that is searched. Each thing is worked out on first use.
+
+    Files with different root tags are judged apart, so vocabularies that share a tag name do not
+    disturb each other.
+    """
+
     def __init__(self, stats: Mapping[Path, PathStats]) -> None:
         self.stats = stats
+        self._vocabularies: dict[str, Vocabulary] = {}
+        self._lineages: dict[Path, Lineage] = {}
+        self._keys: dict[tuple[str, str], str | None] = {}
 
     def qualifiers(self, path: Path) -> tuple[tuple[int, str], ...]:
         """The (step, attribute) pairs whose values tell hits at this path apart."""
+        for step in range(len(path) - 1, max(self.lineage(path, tagged=False).reach, 1) - 1, -1):
+            if key := self._key(path[0], path[step]):
+                # Grouping a key's own hits by their value would only repeat the query.
+                return () if path[step + 1 :] == (f"@{key}",) else ((step, key),)
         return ()
+
+    def frequency(self, context: Context) -> int:
+        """How often the collection has the context's attribute values at their paths."""
+        found = 0
+        for step, attribute, value in context.qualifiers:
+            stats = self.stats.get((*context.path[: step + 1], f"@{attribute}"))
+            if stats and stats.values:
+                found += stats.values.get(value, 0)
+        return found
+
+    def lineage(self, path: Path, *, tagged: bool) -> Lineage:
+        """With no tag asked for, a hit in formatting belongs to the text around it."""
+        if not tagged:
+            vocabulary = self._vocabulary(path[0])
+            end = len(path)
+            while end > 1 and vocabulary.is_formatting(vocabulary.kind(path[end - 1])):
+                end -= 1
+            path = path[:end]
+        lineage = self._lineages.get(path)
+        if lineage is None:
+            lineage = self._lineages[path] = self._trace(path)
+        return lineage
+
+    def _trace(self, path: Path) -> Lineage:
+        """Walks outwards to the first ancestor that is a thing in itself."""
+        vocabulary = self._vocabulary(path[0])
+        below = vocabulary.kind(path[-1])
+        kinds, steps = [below], [len(path) - 1]
+        for step in range(len(path) - 2, -1, -1):
+            kind = vocabulary.kind(path[step])
+            host = vocabulary.kind(path[step - 1]) if step else ""
+            if kind in (below, host) or (step and self._is_noise(path, step, host, kind, below)):
+                continue
+            kinds.append(vocabulary.standard_form(kind))
+            steps.append(step)
+            below = kind
+            if len(kinds) == MAX_STEPS or not self._leans_on_host(path, step, host, kind):
+                break
+        generic = len(steps) > 2 and len(vocabulary.hosts(vocabulary.kind(path[steps[1]]))) > 1
+        return Lineage(tuple(kinds), tuple([path[step] for step in steps]), steps[-1], generic)
+
+    def _is_noise(self, path: Path, step: int, host: str, kind: str, below: str) -> bool:
+        vocabulary = self._vocabularies[path[0]]
+        if vocabulary.is_subdivision(host, kind):
+            return True
+        return vocabulary.is_optional(host, below) and (
+            vocabulary.is_wrapper(host, kind, below)
+            or vocabulary.is_variant(host, kind)
+            or self.holds_text(path[:step])
+        )
+
+    def _leans_on_host(self, path: Path, step: int, host: str, kind: str) -> bool:
+        vocabulary = self._vocabularies[path[0]]
+        if step <= 1:
+            # The root says what sort of document this is: a book in a shop or at a conference.
+            return not vocabulary.is_recursive(kind)
+        if path[step] in self._elements:
+            return False  # It is a whole document elsewhere.
+        return vocabulary.is_part(kind) or vocabulary.is_role(
+            vocabulary.kind(path[step - 2]), host, kind
+        )
+
+    def holds_text(self, path: Path) -> bool:
+        """Whether most elements there have text of their own, making their children phrases."""
+        stats = self.stats.get(path)
+        return stats is not None and 2 * stats.with_text > stats.count
+
+    def _vocabulary(self, root: str) -> Vocabulary:
+        if root not in self._vocabularies:
+            self._vocabularies[root] = Vocabulary(self._elements.get(root, {}))
+        return self._vocabularies[root]
+
+    def _key(self, root: str, tag: str) -> str | None:
+        if (root, tag) not in self._keys:
+            vocabulary = self._vocabulary(root)
+            attributes = [
+                (path, self.stats[path]) for path in self._attributes.get((root, tag), ())
+            ]
+            # The attributes of nested divisions name levels, which are one sense.
+            nested = vocabulary.is_recursive(vocabulary.kind(tag))
+            usage = vocabulary.total(vocabulary.kind(tag))
+            self._keys[root, tag] = None if nested else find_key(usage, attributes)
+        return self._keys[root, tag]
+
+    @cached_property
+    def _elements(self) -> dict[str, dict[Path, PathStats]]:
+        by_root: dict[str, dict[Path, PathStats]] = defaultdict(dict)
+        for path, stats in self.stats.items():
+            if not path[-1].startswith("@"):
+                by_root[path[0]][path] = stats
+        return by_root
+
+    @cached_property
+    def _attributes(self) -> dict[tuple[str, str], list[Path]]:
+        by_owner = defaultdict(list)
+        for path in self.stats:
+            if path[-1].startswith("@"):
+                by_owner[path[0], path[-2]].append(path)
+        return by_owner

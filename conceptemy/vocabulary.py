@@ -1,0 +1,223 @@
+"""What the counts of a path summary say about each tag of one vocabulary.
+
+Every judgement comes from how a tag is used, never from its name. A *host* of a tag is a tag that
+it occurs directly inside. A *kind* is a tag, with numbered levels (c01, c02) taken as one.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from math import hypot
+
+from .paths import Path, PathStats
+
+ALWAYS = 0.9  # "always", leaving room for the odd exception that real files have
+USUALLY = 0.75
+ALIKE = 0.7  # the cosine from which two tags' children count as the same
+PHRASE_WORDS = 12  # formatting is shorter than this on average; notes and quotations are longer
+PROSE = 0.2  # running text has at least this share of its words outside its child elements
+
+
+@dataclass(slots=True)
+class Usage:
+    """`PathStats`, summed over many paths."""
+
+    count: int = 0
+    with_text: int = 0
+    inline: int = 0
+    parents: int = 0
+    words: int = 0
+    leading: int = 0
+
+    def add(self, stats: "PathStats | Usage") -> None:
+        self.count += stats.count
+        self.with_text += stats.with_text
+        self.inline += stats.inline
+        self.parents += stats.parents
+        self.words += stats.words
+        self.leading += stats.leading
+
+    @property
+    def single(self) -> bool:
+        """Whether a parent that has one has just one."""
+        return self.parents >= ALWAYS * self.count
+
+
+class Vocabulary:
+    """The elements under one root tag. A tag that it has not seen gets the neutral answer."""
+
+    def __init__(self, elements: Mapping[Path, PathStats]) -> None:
+        pairs: dict[Path, Usage] = defaultdict(Usage)
+        for path, stats in elements.items():
+            if stats.count:
+                pairs[path[-2:]].add(stats)
+        self._levels = _numbered_levels(list(pairs))
+        self._totals: dict[str, Usage] = {}
+        self._children: dict[str, dict[str, Usage]] = {}
+        self._hosts: dict[str, dict[str, Usage]] = {}
+        # Sorted, so that sums and ties do not depend on the order of the files.
+        for pair in sorted(pairs):
+            kind, host = self.kind(pair[-1]), self.kind(pair[0])
+            self._totals.setdefault(kind, Usage()).add(pairs[pair])
+            if len(pair) == 2:
+                usage = self._children.setdefault(host, {}).setdefault(kind, Usage())
+                usage.add(pairs[pair])
+                self._hosts.setdefault(kind, {})[host] = usage
+        for judgement in _REMEMBERED:
+            setattr(self, judgement, cache(getattr(self, judgement)))
+
+    def kind(self, tag: str) -> str:
+        return self._levels.get(tag, tag)
+
+    def total(self, kind: str) -> Usage:
+        return self._totals.get(kind) or Usage()
+
+    def hosts(self, kind: str) -> Mapping[str, Usage]:
+        return self._hosts.get(kind, {})
+
+    def children(self, kind: str) -> Mapping[str, Usage]:
+        return self._children.get(kind, {})
+
+    def is_recursive(self, kind: str) -> bool:
+        return kind in self.hosts(kind)
+
+    def is_part(self, kind: str) -> bool:
+        """Whether it describes its host, as a caption does a figure, and so means little alone.
+
+        A part occurs once in its host, and either is usually there or opens it.
+        """
+        hosts = self.hosts(kind)
+        attached = [
+            usage
+            for host, usage in hosts.items()
+            if usage.single
+            and (self._share(host, kind) >= USUALLY or usage.leading >= ALWAYS * usage.count)
+        ]
+        if not attached:
+            return False
+        total = self._totals[kind]
+        if 2 * total.with_text <= total.count and 2 * len(attached) > len(hosts):
+            return True
+        return all(usage.single for usage in hosts.values()) and (
+            sum(usage.count for usage in attached) >= ALWAYS * total.count
+        )
+
+    def is_wrapper(self, host: str, kind: str, child: str) -> bool:
+        """Whether it only bundles children that the host also lists directly."""
+        direct = self._direct(host, child)
+        return direct is not None and not direct.single and self._lists(kind, child)
+
+    def is_variant(self, host: str, kind: str) -> bool:
+        """Whether it restates its host, with the same children: a name in a second script."""
+        usage = self.children(host).get(kind)
+        return usage is not None and usage.single and self._likeness(host, kind) >= ALWAYS
+
+    def is_optional(self, host: str, child: str) -> bool:
+        """Whether a step between the two can be left out."""
+        return self._direct(host, child) is not None
+
+    def is_subdivision(self, host: str, kind: str) -> bool:
+        """Whether a recursive tag is away from home, as a section in an abstract is."""
+        if not self.is_recursive(kind):
+            return False
+        home = self._home(kind)
+        return host != home and self.hosts(host).keys().isdisjoint(self.hosts(home))
+
+    def is_role(self, outer: str, host: str, kind: str) -> bool:
+        """Whether the host is one of several sibling lists of this kind: inputs and outputs."""
+        lists = [
+            sibling
+            for sibling, usage in self.children(outer).items()
+            if usage.single and self._lists(sibling, kind)
+        ]
+        return host in lists and len(lists) > 1
+
+    def standard_form(self, kind: str) -> str:
+        """The commonest of the tags that are interchangeable with this one.
+
+        They have like children, and every host holds exactly one of them.
+        """
+        host = self._home(kind)
+        forms = [
+            sibling
+            for sibling, usage in self.children(host).items()
+            if usage.single and (sibling == kind or self._likeness(sibling, kind) >= ALIKE)
+        ]
+        if kind in forms and ALWAYS <= sum(self._share(host, form) for form in forms) <= 1.01:
+            return max(forms, key=lambda form: self._share(host, form))
+        return kind
+
+    def is_formatting(self, kind: str) -> bool:
+        """Whether it marks short stretches of running text, and is never a field of a record."""
+        hosts = self.hosts(kind)
+        if not any(usage.inline and self._is_prose(host) for host, usage in hosts.items()):
+            return False
+        total = self._totals[kind]
+        as_field = sum(usage.count for host, usage in hosts.items() if self._is_record(host))
+        return as_field <= 0.01 * total.count and total.words <= PHRASE_WORDS * total.count
+
+    def _is_prose(self, kind: str) -> bool:
+        words = self.total(kind).words
+        return words - sum(usage.words for usage in self.children(kind).values()) >= PROSE * words
+
+    def _is_record(self, kind: str) -> bool:
+        fields = sum(self._share(kind, child) >= 1 - USUALLY for child in self.children(kind))
+        return fields > 1 and not self._is_prose(kind)
+
+    def _home(self, kind: str) -> str:
+        """Its commonest host other than itself."""
+        hosts = self.hosts(kind)
+        return max((h for h in hosts if h != kind), key=lambda h: hosts[h].count, default="")
+
+    def _direct(self, host: str, child: str) -> Usage | None:
+        return self.children(host).get(child) or self.children(self.standard_form(host)).get(child)
+
+    def _lists(self, kind: str, child: str) -> bool:
+        """Whether it holds a run of that child and little else."""
+        children = self.children(kind)
+        if child not in children or children[child].single:
+            return False
+        total = self.total(kind)
+        others = sum(usage.parents for other, usage in children.items() if other != child)
+        return 2 * max(others, total.with_text) < total.count
+
+    def _share(self, host: str, kind: str) -> float:
+        """The share of the host's elements that hold one."""
+        total = self._totals.get(host)
+        return self._children[host][kind].parents / total.count if total else 0.0
+
+    def _likeness(self, one: str, other: str) -> float:
+        """The cosine of how often each holds each child. One shared child proves nothing."""
+        ours, theirs = self.children(one), self.children(other)
+        shared = [child for child in ours if child in theirs]
+        product = sum(ours[child].parents * theirs[child].parents for child in shared)
+        if len(shared) < 2 or not product:
+            return 0.0
+        return product / (
+            hypot(*(usage.parents for usage in ours.values()))
+            * hypot(*(usage.parents for usage in theirs.values()))
+        )
+
+
+_REMEMBERED = (
+    "is_part",
+    "is_wrapper",
+    "is_variant",
+    "is_subdivision",
+    "is_role",
+    "is_formatting",
+    "standard_form",
+    "_is_record",
+    "_is_prose",
+)
+
+
+def _numbered_levels(pairs: list[Path]) -> dict[str, str]:
+    """Tags that nest and differ only in a final number. Siblings such as line1, line2 do not."""
+    levels = {}
+    for pair in pairs:
+        stem = pair[-1].rstrip("0123456789")
+        if pair[0] != pair[-1] and pair[0].rstrip("0123456789") == stem:
+            levels.update(dict.fromkeys(pair, stem))
+    return levels
