@@ -1,6 +1,6 @@
 """An open block: its table of nodes, its text and its terms."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from pathlib import Path
 
@@ -33,6 +33,8 @@ class Block:
         self.closing = file["closing"]
         self.ordinal = file["ordinal"]
         self.value = file["value"]
+        self.note_owner = file["note_owner"]
+        self.note = file["note"]
         self.spanning = file["spanning"].astype(np.int64)
         self.elements = len(self.opening)
 
@@ -109,6 +111,10 @@ class Block:
             apart = apart[(raised != stayed) & (raised >= 0)]
         return low
 
+    def texts(self, nodes: Ints, most: int | None = None) -> list[str]:
+        """`text` of each node. Ascending nodes read each chunk of the text once."""
+        return [self.text(node, most) for node in nodes.tolist()]
+
     # One node at a time. Indexing a memoryview is several times quicker than indexing an array.
 
     def ancestors(self, node: int) -> list[int]:
@@ -134,6 +140,9 @@ class Block:
 
     def attribute_value(self, node: int) -> str:
         return self.reader.attribute_values.term(self.value.data[node - self.elements]).decode()
+
+    def slot(self, element: int) -> Slot:
+        return self.slots[bisect_right(self.roots.data, element) - 1]
 
     def path(self, node: int) -> names.Path:
         return self.paths[self.kind.data[node]]

@@ -110,6 +110,21 @@ class Lexicon:
         )
         return numbers - 1
 
+    def heads(self, shortest: int, longest: int) -> tuple[Ints, list[str]]:
+        """The terms whose part before the NUL has so many bytes, and those parts."""
+        data = np.frombuffer(self._data, np.uint8, int(self._term_starts[-1]), self._base)
+        starts = self._term_starts[:-1].astype(np.int64)
+        sizes = (data == 0).nonzero()[0] - starts
+        numbers = ((sizes > shortest) & (sizes <= longest + 1)).nonzero()[0]
+        joined = data[ranges(starts[numbers], sizes[numbers])].tobytes().decode()
+        return numbers, joined.split(BEFORE_TERM.decode())[1:]
+
+    def count(self, numbers: Ints | Sequence[int]) -> int:
+        """The total length of these terms' arrays."""
+        if isinstance(numbers, range):
+            return int(self._bounds[numbers.stop] - self._bounds[numbers.start])
+        return int(self.sizes(np.asarray(numbers, np.int64)).sum())
+
     def value(self, number: int) -> Ints:
         return self._values[self._bounds[number] : self._bounds[number + 1]]
 
@@ -119,6 +134,8 @@ class Lexicon:
 
     def values(self, numbers: Ints | Sequence[int]) -> Ints:
         """The arrays of these terms, one after the other, in a new array."""
+        if isinstance(numbers, range):
+            return self._values[self._bounds[numbers.start] : self._bounds[numbers.stop]].copy()
         if len(numbers) < _FEW:
             return np.concatenate([self._values[:0], *map(self.value, numbers)])
         numbers = np.asarray(numbers, np.int64)

@@ -42,8 +42,8 @@ def _live_table(part: Part) -> Table:
     kinds, new_kind = _used(block.kinds, block.kind[node])
     all_values = block.reader.attribute_values.terms()
     values, new_value = _used(all_values, block.value[attribute])
-    noted, spans = element[file["note_owner"]], element[block.spanning]
-    notes, new_note = _used(block.notes, file["note"][noted])
+    noted, spans = element[block.note_owner], element[block.spanning]
+    notes, new_note = _used(block.notes, block.note[noted])
     kept_kinds = [block.kinds[kind] for kind in kinds.tolist()]
     return Table(
         slots=[slot for slot, live in zip(block.slots, live_slots, strict=True) if live],
@@ -59,8 +59,8 @@ def _live_table(part: Part) -> Table:
         ordinal=block.ordinal[element],
         value=new_value[block.value[attribute]],
         notes=[block.notes[note] for note in notes.tolist()],
-        note_owner=new_element[file["note_owner"][noted]],
-        note=new_note[file["note"][noted]],
+        note_owner=new_element[block.note_owner[noted]],
+        note=new_note[block.note[noted]],
         spanning=new_element[block.spanning[spans]],
         span=file["span"][spans],
     )

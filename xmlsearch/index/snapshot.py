@@ -99,6 +99,6 @@ _blocks: WeakValueDictionary[Path, Block] = WeakValueDictionary()
 _parts: WeakValueDictionary[BlockRef, Part] = WeakValueDictionary()
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def open_snapshot(collections: tuple[CollectionIndex, ...]) -> Snapshot:
     return Snapshot(collections)

@@ -1,0 +1,154 @@
+"""Why a search found nothing, and searches near it that do find something."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from xmlsearch.documents.tagpath import ANY
+from xmlsearch.index.hits import Hits
+from xmlsearch.limits import Refusal
+from xmlsearch.query import tree
+from xmlsearch.search.evaluation import Search
+from xmlsearch.search.request import Request
+from xmlsearch.search.result import Advice
+from xmlsearch.search.vocabulary import likely_spellings, tag_counts
+from xmlsearch.text.folding import fold
+
+_MOST = 4
+_MOST_WORDS = 8  # looked into one by one
+_TRIES = 3  # other names or spellings tried for one that is unknown
+
+Attempt = tuple[str, str, str]  # the reason, the query and the tag
+
+
+def advise(failed: Search) -> list[Advice]:
+    request = failed.request
+    if failed.hits.total:
+        reason = "That group has no hits now; the whole search has"
+        return [Advice(reason, request.q, request.tag, failed.hits.total)]
+    if failed.tag is None and failed.parsed.query == tree.EVERYTHING:
+        return []
+    adviser = _Adviser(failed)
+    try:
+        for stage in adviser.corrections, adviser.other_tags, adviser.looser, adviser.fewer_words:
+            if found := list(islice(adviser.with_hits(stage()), _MOST)):
+                return found
+    except Refusal:  # a longer query than the reader's own may be past a limit
+        pass
+    return []
+
+
+class _Adviser:
+    def __init__(self, failed: Search) -> None:
+        self._failed, self._snapshot = failed, failed.snapshot
+        self._q, self._tag = failed.request.q, failed.request.tag
+        parts = (part for text in failed.hits.sought for part in tree.walk(text))
+        spellings = (part.spelling for part in parts if isinstance(part, tree.Word))
+        self._words = [
+            word for word in dict.fromkeys(spellings) if self._pattern(word).search(self._q)
+        ]
+        self._tried = {(self._q, self._tag)}
+
+    def with_hits(self, attempts: Iterator[Attempt]) -> Iterator[Advice]:
+        for reason, q, tag in attempts:
+            if (q, tag) not in self._tried:
+                self._tried.add((q, tag))
+                if total := self._hits(q, tag).total:
+                    yield Advice(reason, q, tag, total)
+
+    def _hits(self, q: str, tag: str) -> Hits:
+        return Search(self._snapshot, Request(q, tag)).hits
+
+    @staticmethod
+    def _pattern(word: str) -> re.Pattern[str]:
+        """The word where it stands on its own, and not as a tag."""
+        return re.compile(rf"(?<![\w@]){re.escape(word)}(?![\w*]|:\S)", re.IGNORECASE)
+
+    def _nearest_tags(self, name: str) -> list[str]:
+        """None, if there is such a tag."""
+        from rapidfuzz import fuzz, process
+
+        counts = tag_counts(self._snapshot)
+        names = [known for known, _ in counts.most_common()]
+        if name.casefold() in map(str.casefold, names) or name.endswith(ANY):
+            return []
+        found = process.extract(
+            name, names, scorer=fuzz.WRatio, processor=str.casefold, limit=_TRIES, score_cutoff=60
+        )
+        return [known for known, _, _ in found]
+
+    def corrections(self) -> Iterator[Attempt]:
+        """The nearest tag and the likely spelling, alone and together."""
+        tags = [("", self._tag)]
+        for step in self._failed.tag or ():
+            pattern = re.compile(rf"(?<![\w-]){re.escape(step.name)}(?![\w-])", re.IGNORECASE)
+            tags += [
+                (f"There is no tag “{step.name}”. ", pattern.sub(near, self._tag, count=1))
+                for near in self._nearest_tags(step.name)
+            ]
+        queries = [("", self._q)]
+        for name in self._failed.parsed.unknown_tags[:_TRIES]:
+            queries += [
+                (f"There is no tag “{name}”. ", self._q.replace(f"{name}:", f"{near}:"))
+                for near in self._nearest_tags(name)
+            ]
+        queries += self._respellings()
+        for tag_reason, tag in tags:
+            for reason, q in queries:
+                yield f"{tag_reason}{reason}Did you mean", q, tag
+
+    def _respellings(self) -> list[tuple[str, str]]:
+        absent = [word for word in self._words[:_MOST_WORDS] if not self._hits(word, "").total]
+        choices = {word: likely_spellings(self._snapshot, fold(word)) for word in absent}
+        choices = {word: likely for word, likely in choices.items() if likely and len(word) > 2}
+        reason = "".join(f"“{word}” does not occur. " for word in choices)
+        respelt = []
+        for choice in range(_TRIES if choices else 0):
+            q = self._q
+            for word, likely in choices.items():
+                q = self._pattern(word).sub(likely[min(choice, len(likely) - 1)], q)
+            respelt.append((reason, q))
+        return respelt
+
+    def other_tags(self) -> Iterator[Attempt]:
+        """Where the words do occur, or the enclosing tag that holds them all."""
+        if not self._q.strip():
+            return
+        if self._tag.strip():
+            for name in self._names(self._hits(self._q, "")):
+                yield "No hit has that tag, but the words occur under", self._q, name
+            for _, q in self._respellings()[:1]:
+                yield "Neither the spelling nor the tag has hits. Did you mean", q, ""
+        for name in self._names(self._hits(self._q, ANY)):
+            yield "The words are in different records, but together in the enclosing", self._q, name
+
+    def _names(self, hits: Hits) -> list[str]:
+        names = Counter[str]()
+        counts = np.bincount(hits.path)
+        for number in counts.nonzero()[0].tolist():
+            names[self._snapshot.paths[number][-1]] += int(counts[number])
+        return [name for name, _ in names.most_common(_MOST)]
+
+    def looser(self) -> Iterator[Attempt]:
+        for tag in self._tag, "":
+            if self._words:
+                plain = " ".join(self._words)
+                yield "Nothing has exactly that, but these have all the words", plain, tag
+
+    def fewer_words(self) -> Iterator[Attempt]:
+        for tag in self._tag, "":
+            if len(self._words) > 1:
+                yield (
+                    "Nothing has all the words, but these have some",
+                    " OR ".join(self._words),
+                    tag,
+                )
+        if self._q.strip() and self._tag.strip():
+            yield "The words do not occur. To see what the tag holds, try", "", self._tag
+        for step in (self._failed.tag or ())[-1:]:
+            yield "Nothing is at that path, but the tag occurs elsewhere", "", step.name
+        for name, _ in tag_counts(self._snapshot).most_common(1):
+            yield "Nothing like it occurs. To see what is here, try the commonest tag", "", name

@@ -1,0 +1,102 @@
+"""A request evaluated on a snapshot: its hits, and the means to show any of them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from xmlsearch import limits
+from xmlsearch.arrays import Ints, firsts
+from xmlsearch.documents.tagpath import TagPath, read_tag_path
+from xmlsearch.index import Snapshot
+from xmlsearch.index.hits import Hits
+from xmlsearch.query import parse_query
+from xmlsearch.query.tree import EVERYTHING
+from xmlsearch.search.grouping import Grouping
+from xmlsearch.search.request import Request
+from xmlsearch.search.result import Hit
+from xmlsearch.search.snippets import snippets
+from xmlsearch.search.titles import Titles
+from xmlsearch.search.vocabulary import has_tags
+
+
+class Search:
+    """Raises Refusal if the request is past a limit. Any other text gives a search."""
+
+    def __init__(self, snapshot: Snapshot, request: Request) -> None:
+        self.snapshot, self.request = snapshot, request
+        self.notices: list[str] = []
+        self.tag = self._read_tag()
+        self.parsed = parse_query(
+            request.q, lambda path: has_tags(snapshot, path), tagged=self.tag is not None
+        )
+        self.notices += self.parsed.notices
+        if self.tag is None and self.parsed.query == EVERYTHING:
+            self.hits = Hits(Snapshot(()), EVERYTHING, None)
+        else:
+            self.hits = Hits(snapshot, self.parsed.query, self.tag)
+
+    def _read_tag(self) -> TagPath | None:
+        typed = self.request.tag
+        if len(typed) > limits.QUERY_CHARACTERS:
+            raise limits.Refusal(
+                f"The tag is over the limit of {limits.QUERY_CHARACTERS:,} characters."
+            )
+        path, rest = read_tag_path(typed)
+        if rest:
+            self.notices.append(f"“{rest}” is not part of a tag path, and was ignored.")
+        return path or None
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        return Grouping(self.hits)
+
+    @cached_property
+    def chosen(self) -> Ints | None:
+        """The numbers of the hits in the requested group or path; None if all are wanted."""
+        if not (self.request.group or self.request.path):
+            return None
+        return self.grouping.hits_in(group=self.request.group, place=self.request.path)
+
+    @property
+    def total(self) -> int:
+        return self.hits.total if self.chosen is None else len(self.chosen)
+
+    def count_records(self) -> int:
+        record = self.hits.record if self.chosen is None else self.hits.record[self.chosen]
+        return int(firsts(np.sort(record)).sum())
+
+    def page(self, offset: int, limit: int) -> list[int]:
+        """The numbers of some of the hits, best first."""
+        if offset + limit > limits.PAGING_DEPTH:
+            raise limits.Refusal(
+                f"Pages end at the limit of {limits.PAGING_DEPTH:,} hits. "
+                "Narrow the search, or export it."
+            )
+        numbers: list[int] = self.hits.best(offset + limit, self.chosen)[offset:].tolist()
+        return numbers
+
+    def show(self, numbers: Sequence[int]) -> list[Hit]:
+        located = [self.hits.locate(number) for number in numbers]
+        shown = []
+        for number, (at, node, _), snippet in zip(
+            numbers, located, snippets(self.hits, located), strict=True
+        ):
+            part, collection = self.snapshot.parts[at], self.snapshot.owners[at]
+            block, titles = part.block, part.derived(Titles, collection.title_path)
+            chain = block.ancestors(node)
+            title, trail = titles.context(chain)
+            shown.append(
+                Hit(
+                    collection.name,
+                    block.slot(chain[0]).name,
+                    "/".join(block.path(node)),
+                    block.xpath(node),
+                    title,
+                    trail,
+                    *snippet,
+                    far_apart=bool(self.hits.tier[number] == 0),
+                    score=round(float(self.hits.score[number]), 4),
+                )
+            )
+        return shown

@@ -1,0 +1,52 @@
+"""The tags and words that a snapshot has."""
+
+from collections import Counter
+
+from xmlsearch.documents.tagpath import ANY, Step, TagPath
+from xmlsearch.index import Part, Snapshot
+from xmlsearch.index.selection import select
+from xmlsearch.index.summary import summary
+from xmlsearch.index.terms import folded_and_spelling, similar
+
+
+def tag_counts(snapshot: Snapshot) -> Counter[str]:
+    """How many elements and attributes have each name, as the files spell it."""
+    return snapshot.derived(_count_tags)
+
+
+def _count_tags(snapshot: Snapshot) -> Counter[str]:
+    counts = Counter[str]()
+    for path, stats in summary(snapshot).items():
+        counts[path[-1]] += stats.count
+    return counts
+
+
+def has_tags(snapshot: Snapshot, path: TagPath) -> bool:
+    """Whether each name in the path is the name of something, and it has any name at all."""
+    names = [step.name for step in path if not step.name.endswith(ANY)]
+    is_specific = bool(names) or any(step.predicates or step.name != ANY for step in path)
+    return is_specific and all(
+        any(
+            part.derived(_has_name, name)
+            for part in snapshot.parts
+            if name in part.block.kind_names[0]
+        )
+        for name in names
+    )
+
+
+def _has_name(part: Part, name: str) -> bool:
+    return len(select(part, (Step(name, anywhere_below=True),)).nodes()) > 0
+
+
+def likely_spellings(snapshot: Snapshot, folded: str) -> list[str]:
+    """Other words that look like this one, nearest and commonest first. Some may be masked."""
+    from rapidfuzz.distance import OSA
+
+    counts = Counter[str]()
+    for part in snapshot.parts:
+        keywords = part.block.reader.keywords
+        for number in similar(part.block, folded, 1 if len(folded) < 6 else 2):
+            counts[folded_and_spelling(keywords.term(number))[0]] += len(keywords.value(number))
+    del counts[folded]
+    return sorted(counts, key=lambda word: (OSA.distance(word, folded), -counts[word], word))
