@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import pairwise
+from math import sqrt
 
 from .paths import Path, PathStats
-from .vocabulary import ALWAYS, USUALLY, Usage
+from .vocabulary import ALWAYS, SOMETIMES, USUALLY, Usage
 
-RECURRENCE = 0.1  # on average, a key's value is in at least this share of the other records
+RECURRENCE = 0.05  # on average, a key's value is in at least this share of the other records
 _XML_OWN = frozenset({"id", "lang", "space", "base"})  # XML itself fixes what these mean
-_NUMBERED = re.compile(r"(.*?)([0-9]{1,9})([^0-9]*)", re.DOTALL)
-_NAMELESS = re.compile(r"(?i)[a-z]|[ivxl]+|[-+]?[0-9]*\.[0-9.]+|\W*")
+_NUMBERED = re.compile(r"(.*?)(\d+)(\D*)", re.DOTALL)
+# A letter, a Roman numeral, a decimal, punctuation, a date or serial number, or a whole sentence.
+_NAMELESS = re.compile(r"(?is).{120,}|[a-z]|[ivxl]+|[-+]?\d*\.[\d.]+|\W*|.*\d{4}.*")
 
 
 def find_key(tag: Usage, attributes: Iterable[tuple[Path, PathStats]]) -> str | None:
@@ -37,7 +39,7 @@ def find_key(tag: Usage, attributes: Iterable[tuple[Path, PathStats]]) -> str | 
         values: Counter[str] = Counter()
         for stats in places:
             values.update(stats.values)
-        if _recurs(values, unlike / present, parents) and not _counts(values):
+        if _recurs(values, unlike / present, parents) and _are_names(values):
             candidates.append((-unlike, len(values), name))
     return min(candidates)[2] if candidates else None
 
@@ -46,21 +48,35 @@ def _recurs(values: Counter[str], unlike_share: float, parents: int) -> bool:
     """Whether values are shared between parents, which identifiers and names are not."""
     holders = [min(max(1, count * unlike_share), parents) for count in values.values()]
     elsewhere = sum(count * (count - 1) for count in holders) / sum(holders)
-    return parents > 1 and elsewhere >= RECURRENCE * (parents - 1)
+    # In a large sample, few elements are left with a value of their own.
+    alone = sum(count == 1 for count in values.values()) / values.total()
+    return (
+        parents > 1
+        and elsewhere >= RECURRENCE * (parents - 1)
+        and alone <= max(SOMETIMES, 2 / sqrt(parents))
+    )
 
 
-def _counts(values: Counter[str]) -> bool:
-    """Whether the values mostly number or measure things: 1 2 3, fig1 fig2, 5 10 15, a b, 0.5."""
-    series: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
-    counting = 0
+def _are_names(values: Counter[str]) -> bool:
+    """Whether most values are words or codes (245, 650), and not counters, measures or serials."""
+    series: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    names = 0
     for value, count in values.items():
         if _NAMELESS.fullmatch(value):
-            counting += count
-        elif match := _NUMBERED.fullmatch(value):
-            series[match[1], match[3]][int(match[2])] += count
-    for numbers in series.values():
-        gaps = Counter(after - before for before, after in pairwise(sorted(numbers)))
-        even = gaps[1] if len(numbers) < 4 else max(gaps.values())
-        if even >= USUALLY * gaps.total() and (gaps or min(numbers) <= 1):
-            counting += numbers.total()
-    return 2 * counting > values.total()
+            continue
+        if match := _NUMBERED.fullmatch(value):
+            series[match[1], match[3]][match[2]] += count
+        else:
+            names += count
+    names += sum(numerals.total() for numerals in series.values() if _are_codes(numerals))
+    return 2 * names > values.total()
+
+
+def _are_codes(numerals: Collection[str]) -> bool:
+    """Codes have one width and uneven gaps, unlike 1 2 3, 5 10 15 or 8 40 120."""
+    numbers = sorted(map(int, numerals))
+    gaps = Counter(after - before for before, after in pairwise(numbers))
+    if not gaps:
+        return numbers[0] > 1
+    even = gaps[1] if len(numbers) < 4 else max(gaps.values())
+    return len(set(map(len, numerals))) == 1 and even < USUALLY * gaps.total()

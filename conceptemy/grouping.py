@@ -1,6 +1,6 @@
 """Contexts in, labelled groups out."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from .paths import Context, Path
 from .similarity import DEFAULT_WEIGHTS, Weights, similarities
 from .structure import Lineage, Structure
 
-MAX_VERTICES = 80  # The graph has an edge for every pair, so only this many lineages are in it.
+MAX_VERTICES = 96  # The graph has an edge for every pair, so only this many lineages are in it.
 MAX_VALUE_GROUPS = 100  # Past this, the rarest values of a key share a group.
 
 _Kinds = tuple[str, ...]
@@ -35,7 +35,8 @@ def group(
     at_path: dict[Path, list[int]] = defaultdict(list)
     for index, context in enumerate(contexts):
         at_path[context.path].append(index)
-    senses = _senses({path: structure.lineage(path, tagged=tagged) for path in at_path}, weights)
+    lineages = {path: structure.lineage(path, tagged=tagged) for path in at_path}
+    senses = _senses(lineages, structure, weights)
     groups = []
     for text, paths in zip(label(senses), senses, strict=True):
         members = sorted([index for path in paths for index in at_path[path]])
@@ -43,15 +44,16 @@ def group(
     return sorted(groups)
 
 
-def _senses(lineages: Mapping[Path, Lineage], weights: Weights) -> list[dict[Path, Lineage]]:
-    path_counts = Counter(lineage.kinds for lineage in lineages.values())
-    vertex_of = keep_forks(path_counts)
-    sizes: Counter[_Kinds] = Counter()
-    for kinds, count in path_counts.items():
-        sizes[vertex_of[kinds]] += count
+def _senses(
+    lineages: Mapping[Path, Lineage], structure: Structure, weights: Weights
+) -> list[dict[Path, Lineage]]:
+    vertex_of = keep_forks({lineage.kinds for lineage in lineages.values()})
+    sizes: dict[_Kinds, int] = defaultdict(int)
+    for path, lineage in lineages.items():
+        sizes[vertex_of[lineage.kinds]] += 1 + structure.words(path)
     ranked = sorted(sizes, key=lambda vertex: (-sizes[vertex], len(vertex), vertex))
     vertices = sorted(ranked[:MAX_VERTICES])
-    parts = partition(similarities(vertices, weights))
+    parts = partition(similarities(vertices, weights), [sizes[v] for v in vertices])
     part_of = {vertices[i]: number for number, part in enumerate(parts) for i in part}
     part_of |= _attach(ranked[MAX_VERTICES:], part_of)
     senses: dict[int, dict[Path, Lineage]] = defaultdict(dict)

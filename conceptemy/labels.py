@@ -11,10 +11,11 @@ def label(groups: Sequence[Mapping[Path, Lineage]]) -> list[str]:
     """A distinct label for each group. No path may be in two of them."""
     lineages = [set(group.values()) for group in groups]
     claims = Counter(prefix for members in lineages for prefix in _prefixes(members))
-    labels = [_short(members, claims) for members in lineages]
+    mentions = Counter(pair for members in lineages for pair in _mentions(members))
+    labels = [_short(members, claims, mentions) for members in lineages]
     uses = Counter(labels)
     labels = [
-        _long(members) if uses[text] > 1 else text
+        _chain(_steps(members)) if uses[text] > 1 else text
         for text, members in zip(labels, lineages, strict=True)
     ]
     # Tag names hold no spaces, so this last form cannot collide with the others.
@@ -30,29 +31,40 @@ def _prefixes(members: Iterable[Lineage]) -> set[tuple[str, ...]]:
     return {kinds[:end] for kinds in distinct for end in range(2, len(kinds) + 1)}
 
 
-def _short(members: Collection[Lineage], claims: Counter[tuple[str, ...]]) -> str:
+def _mentions(members: Iterable[Lineage]) -> set[tuple[str, str]]:
+    distinct = {member.names for member in members}
+    return {(names[0], name) for names in distinct for name in names[1:]}
+
+
+def _short(
+    members: Collection[Lineage],
+    claims: Counter[tuple[str, ...]],
+    mentions: Counter[tuple[str, str]],
+) -> str:
     steps = _steps(members)
-    if len(steps) == 1:
-        return _listed(steps[0])
     distinct = {member.kinds for member in members}
+    last = min(map(len, distinct)) - 1
+    if not last:
+        return _listed(steps[0])
     depth = next(
-        (d for d in range(1, len(steps)) if all(claims[kinds[: d + 1]] == 1 for kinds in distinct)),
-        len(steps) - 1,
+        (d for d in range(1, last) if all(claims[kinds[: d + 1]] == 1 for kinds in distinct)), last
     )
-    place = _listed(steps[depth])
-    if depth + 1 < len(steps) and len(steps[depth + 1]) == 1:
-        host = _listed(steps[depth + 1])
-        if len(steps[depth]) > 1:
-            place = host  # It covers all the interchangeable tags below it.
-        elif depth == 1 and all(member.generic and member.reach for member in members):
-            place = f"{host}/{place}"
-    return f"{_listed(steps[0])} in {place}"
+    tags, tag = _listed(steps[0]), min(steps[0])
+    host = steps[depth + 1] if depth + 1 < len(steps) else set()
+    if len(steps[depth]) > 1:
+        # One host stands for all the interchangeable tags in it, if no other group is there.
+        covers = len(host) == 1 and mentions[tag, min(host)] == 1
+        return f"{tags} in {_listed(host if covers else steps[depth])}"
+    if depth == 1 and len(host) == 1 and all(member.generic for member in members):
+        return _chain(steps[:3])
+    if not host or mentions[tag, min(steps[depth])] > 1 or any(m.phrase for m in members):
+        return _chain(steps[: depth + 1])
+    return f"{tags} in {_listed(steps[depth])}"
 
 
-def _long(members: Collection[Lineage]) -> str:
-    tags, *ancestors = _steps(members)
-    place = "/".join(_listed(names, "|") for names in reversed(ancestors))
-    return f"{_listed(tags)} in {place}" if place else _listed(tags)
+def _chain(steps: list[set[str]]) -> str:
+    place = "/".join(_listed(names, "|") for names in reversed(steps[1:]))
+    return f"{_listed(steps[0])} in {place}" if place else _listed(steps[0])
 
 
 def _steps(members: Iterable[Lineage]) -> list[set[str]]:

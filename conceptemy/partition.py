@@ -1,5 +1,6 @@
 """Cuts a similarity graph with METIS, into as many parts as the data asks for."""
 
+from collections.abc import Sequence
 from heapq import heappop, heappush
 from itertools import combinations
 
@@ -10,26 +11,29 @@ The paper's tables leave little choice. Table 2 needs more than 0.889 (same pare
 grandparent) and Table 1 less than 0.924 (one path continues the other).
 """
 
-MAX_PARTS = 40
+MAX_PARTS = 60
 
 Matrix = list[list[float]]
 
 
-def partition(similarity: Matrix) -> list[list[int]]:
-    """Bisects the loosest part until all hold together, then rejoins what balance forced apart."""
+def partition(similarity: Matrix, sizes: Sequence[int]) -> list[list[int]]:
+    """Bisects parts until all hold together, then rejoins what balance forced apart.
+
+    The sizes decide only which cuts come first, and so which are not made past `MAX_PARTS`.
+    """
     finished: list[list[int]] = []
-    loose: list[tuple[float, list[int]]] = []
+    loose: list[tuple[int, list[int]]] = []
 
     def place(part: list[int]) -> None:
-        weakest = _weakest_tie(part, similarity)
-        if weakest >= THRESHOLD:
+        if _weakest_tie(part, similarity) >= THRESHOLD:
             finished.append(part)
         elif len(similarity) <= MAX_PARTS and all(
             similarity[i][j] < THRESHOLD for i, j in combinations(part, 2)
         ):
             finished.extend([vertex] for vertex in part)  # Any order of cuts would end here.
         else:
-            heappush(loose, (weakest, part))
+            outside_largest = sum(sorted(sizes[vertex] for vertex in part)[:-1])
+            heappush(loose, (-outside_largest, part))
 
     if similarity:
         place(list(range(len(similarity))))

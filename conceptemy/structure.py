@@ -16,9 +16,9 @@ class Lineage(NamedTuple):
     """The steps of a path that bear on its meaning, from the hit outwards."""
 
     kinds: tuple[str, ...]  # what is compared: levels and interchangeable tags under one name
-    names: tuple[str, ...]  # the same steps as the file spells them
-    reach: int  # where the outermost of them is in the path
+    names: tuple[str, ...]  # the same steps for a label, and the next one out if there is one
     generic: bool  # the parent is a part of several hosts, so a label should name the host too
+    phrase: bool  # the hit is in its parent's text, so a label should name the parent
 
 
 class Structure:
@@ -36,11 +36,16 @@ class Structure:
 
     def qualifiers(self, path: Path) -> tuple[tuple[int, str], ...]:
         """The (step, attribute) pairs whose values tell hits at this path apart."""
-        for step in range(len(path) - 1, max(self.lineage(path, tagged=False).reach, 1) - 1, -1):
+        end = len(self._unformatted(path))
+        for step in range(end - 1, max(end - 3, 0), -1):  # The hit itself, then its parent.
             if key := self._key(path[0], path[step]):
                 # Grouping a key's own hits by their value would only repeat the query.
                 return () if path[step + 1 :] == (f"@{key}",) else ((step, key),)
         return ()
+
+    def words(self, path: Path) -> int:
+        stats = self.stats.get(path)
+        return stats.words if stats else 0
 
     def frequency(self, context: Context) -> int:
         """How often the collection has the context's attribute values at their paths."""
@@ -54,15 +59,17 @@ class Structure:
     def lineage(self, path: Path, *, tagged: bool) -> Lineage:
         """With no tag asked for, a hit in formatting belongs to the text around it."""
         if not tagged:
-            vocabulary = self._vocabulary(path[0])
-            end = len(path)
-            while end > 1 and vocabulary.is_formatting(vocabulary.kind(path[end - 1])):
-                end -= 1
-            path = path[:end]
+            path = self._unformatted(path)
         lineage = self._lineages.get(path)
         if lineage is None:
             lineage = self._lineages[path] = self._trace(path)
         return lineage
+
+    def _unformatted(self, path: Path) -> Path:
+        vocabulary = self._vocabulary(path[0])
+        while len(path) > 1 and vocabulary.is_formatting(path[-1]):
+            path = path[:-1]
+        return path
 
     def _trace(self, path: Path) -> Lineage:
         """Walks outwards to the first ancestor that is a thing in itself."""
@@ -79,8 +86,11 @@ class Structure:
             below = kind
             if len(kinds) == MAX_STEPS or not self._leans_on_host(path, step, host, kind):
                 break
-        generic = len(steps) > 2 and len(vocabulary.hosts(vocabulary.kind(path[steps[1]]))) > 1
-        return Lineage(tuple(kinds), tuple([path[step] for step in steps]), steps[-1], generic)
+        generic = len(steps) > 2 and steps[2] > 0 and len(vocabulary.hosts(kinds[1])) > 1
+        if steps[-1] > 0:
+            steps.append(steps[-1] - 1)
+        names = tuple([vocabulary.name(path[step]) for step in steps])
+        return Lineage(tuple(kinds), names, generic, self.holds_text(path[:-1]))
 
     def _is_noise(self, path: Path, step: int, host: str, kind: str, below: str) -> bool:
         vocabulary = self._vocabularies[path[0]]

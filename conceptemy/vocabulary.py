@@ -14,6 +14,8 @@ from .paths import Path, PathStats
 
 ALWAYS = 0.9  # "always", leaving room for the odd exception that real files have
 USUALLY = 0.75
+SOMETIMES = 0.25
+MANY_HOSTS = 5
 ALIKE = 0.7  # the cosine from which two tags' children count as the same
 PHRASE_WORDS = 12  # formatting is shorter than this on average; notes and quotations are longer
 PROSE = 0.2  # running text has at least this share of its words outside its child elements
@@ -70,6 +72,10 @@ class Vocabulary:
     def kind(self, tag: str) -> str:
         return self._levels.get(tag, tag)
 
+    def name(self, tag: str) -> str:
+        """How a label spells it: sect1 and sect2 are "sect*"."""
+        return f"{self._levels[tag]}*" if tag in self._levels else tag
+
     def total(self, kind: str) -> Usage:
         return self._totals.get(kind) or Usage()
 
@@ -85,22 +91,41 @@ class Vocabulary:
     def is_part(self, kind: str) -> bool:
         """Whether it describes its host, as a caption does a figure, and so means little alone.
 
-        A part occurs once in its host, and either is usually there or opens it.
+        A part occurs once in its host. It is usually there, or opens it, or is found in many hosts.
         """
-        hosts = self.hosts(kind)
+        hosts, total = self.hosts(kind), self.total(kind)
+        anywhere = len(hosts) >= MANY_HOSTS and total.single
         attached = [
             usage
             for host, usage in hosts.items()
             if usage.single
-            and (self._share(host, kind) >= USUALLY or usage.leading >= ALWAYS * usage.count)
+            and (
+                anywhere
+                or self._share(host, kind) >= USUALLY
+                or usage.leading >= ALWAYS * usage.count
+            )
         ]
-        if not attached:
+        if not attached or self.has_twin(kind):
             return False
-        total = self._totals[kind]
+        # A paragraph is alone in many a small host, so a tag with text needs the stronger proof.
         if 2 * total.with_text <= total.count and 2 * len(attached) > len(hosts):
             return True
         return all(usage.single for usage in hosts.values()) and (
             sum(usage.count for usage in attached) >= ALWAYS * total.count
+        )
+
+    def has_twin(self, kind: str) -> bool:
+        """Whether a sibling has the same children, so that its name is a role: billTo, shipTo."""
+        host = self._home(kind)
+        return any(
+            sibling != host
+            and self._share(host, sibling) >= SOMETIMES * self._share(host, kind)
+            and (
+                self.children(sibling).keys() == self.children(kind).keys()
+                or self._likeness(sibling, kind) >= ALWAYS
+            )
+            and self.standard_form(sibling) != self.standard_form(kind)
+            for sibling in self.children(host)
         )
 
     def is_wrapper(self, host: str, kind: str, child: str) -> bool:
@@ -109,9 +134,10 @@ class Vocabulary:
         return direct is not None and not direct.single and self._lists(kind, child)
 
     def is_variant(self, host: str, kind: str) -> bool:
-        """Whether it restates its host, with the same children: a name in a second script."""
-        usage = self.children(host).get(kind)
-        return usage is not None and usage.single and self._likeness(host, kind) >= ALWAYS
+        """Whether it restates its host, with the same fields: a name in a second script."""
+        return self._likeness(host, kind) >= ALWAYS and all(
+            usage.single for usage in (self.total(kind), *self.children(kind).values())
+        )
 
     def is_optional(self, host: str, child: str) -> bool:
         """Whether a step between the two can be left out."""
@@ -119,7 +145,8 @@ class Vocabulary:
 
     def is_subdivision(self, host: str, kind: str) -> bool:
         """Whether a recursive tag is away from home, as a section in an abstract is."""
-        if not self.is_recursive(kind):
+        nested = self.hosts(kind).get(kind)
+        if nested is None or nested.count < SOMETIMES * self.total(kind).count:
             return False
         home = self._home(kind)
         return host != home and self.hosts(host).keys().isdisjoint(self.hosts(home))
@@ -131,7 +158,7 @@ class Vocabulary:
             for sibling, usage in self.children(outer).items()
             if usage.single and self._lists(sibling, kind)
         ]
-        return host in lists and len(lists) > 1
+        return host in lists and len(lists) > 1 and not self.is_recursive(host)
 
     def standard_form(self, kind: str) -> str:
         """The commonest of the tags that are interchangeable with this one.
@@ -144,8 +171,9 @@ class Vocabulary:
             for sibling, usage in self.children(host).items()
             if usage.single and (sibling == kind or self._likeness(sibling, kind) >= ALIKE)
         ]
-        if kind in forms and ALWAYS <= sum(self._share(host, form) for form in forms) <= 1.01:
-            return max(forms, key=lambda form: self._share(host, form))
+        shares = {form: self._share(host, form) for form in forms}
+        if kind in forms and ALWAYS <= sum(shares.values()) <= 1.01 and max(shares.values()) < 1:
+            return max(shares, key=shares.__getitem__)
         return kind
 
     def is_formatting(self, kind: str) -> bool:
@@ -154,16 +182,20 @@ class Vocabulary:
         if not any(usage.inline and self._is_prose(host) for host, usage in hosts.items()):
             return False
         total = self._totals[kind]
-        as_field = sum(usage.count for host, usage in hosts.items() if self._is_record(host))
+        as_field = sum(usage.count for host, usage in hosts.items() if self._is_field(host, kind))
         return as_field <= 0.01 * total.count and total.words <= PHRASE_WORDS * total.count
 
     def _is_prose(self, kind: str) -> bool:
         words = self.total(kind).words
         return words - sum(usage.words for usage in self.children(kind).values()) >= PROSE * words
 
-    def _is_record(self, kind: str) -> bool:
-        fields = sum(self._share(kind, child) >= 1 - USUALLY for child in self.children(kind))
-        return fields > 1 and not self._is_prose(kind)
+    def _is_field(self, host: str, kind: str) -> bool:
+        """Whether the host has no text to mark, and holds several things of which this is one."""
+        total = self.total(host)
+        if total.with_text >= SOMETIMES * total.count:
+            return False
+        variety = sum(usage.parents for usage in self.children(host).values())
+        return variety >= 1.5 * total.count or self.children(host)[kind].count >= 2 * total.count
 
     def _home(self, kind: str) -> str:
         """Its commonest host other than itself."""
@@ -208,8 +240,6 @@ _REMEMBERED = (
     "is_role",
     "is_formatting",
     "standard_form",
-    "_is_record",
-    "_is_prose",
 )
 
 
