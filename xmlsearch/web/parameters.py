@@ -1,0 +1,41 @@
+"""From the parameters of an address to what the engine takes."""
+
+from collections.abc import Collection
+
+from django.http import HttpRequest
+
+from xmlsearch.catalog import snapshot_for
+from xmlsearch.index import Snapshot
+from xmlsearch.limits import Refusal
+from xmlsearch.search import Request
+
+
+def read_snapshot(request: HttpRequest) -> Snapshot:
+    """The collections that the address names, or all that this reader may see."""
+    return snapshot_for(request.user, request.GET.getlist("collection"))
+
+
+def read_search(request: HttpRequest) -> tuple[Snapshot, Request]:
+    """Which hits are asked for. How many of them to show is left to the view."""
+    given = request.GET.get
+    asked = Request(given("q", ""), given("tag", ""), given("group", ""), given("path", ""))
+    return read_snapshot(request), asked
+
+
+def read_number(request: HttpRequest, name: str, default: int, most: int, least: int = 0) -> int:
+    text = request.GET.get(name) or str(default)
+    if not (text.isdecimal() and len(text) < 20 and least <= int(text) <= most):
+        raise Refusal(f"“{name}” must be a whole number from {least} to {most:,}.")
+    return int(text)
+
+
+def read_choice(request: HttpRequest, name: str, choices: Collection[str]) -> str:
+    """The first of the choices is the default."""
+    text = request.GET.get(name) or next(iter(choices))
+    if text not in choices:
+        raise Refusal(f"“{name}” must be one of: {', '.join(choices)}.")
+    return text
+
+
+def read_switch(request: HttpRequest, name: str, default: bool = False) -> bool:
+    return read_choice(request, name, ("1", "0") if default else ("0", "1")) == "1"
