@@ -2,11 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from xmlsearch.arrays import Bools, Ints, Numbering
+from xmlsearch.arrays import Bools, Ints, Numbering, offsets, ranges
 from xmlsearch.documents import names
 from xmlsearch.documents.table import Flag, Kind, Slot
 from xmlsearch.index.blockfile import BlockFile
@@ -113,7 +114,33 @@ class Block:
 
     def texts(self, nodes: Ints, most: int | None = None) -> list[str]:
         """`text` of each node. Ascending nodes read each chunk of the text once."""
-        return [self.text(node, most) for node in nodes.tolist()]
+        raw = np.empty(len(nodes), object)
+        in_values = self.flags.take(nodes) & Flag.TEXTLESS != 0
+        start = self.opening.take(nodes[~in_values]).astype(np.int64) + 1
+        end = self.closing.take(nodes[~in_values])
+        end = end if most is None else np.minimum(end, start + most)
+        raw[~in_values] = list(map(self.marked_text.read, start.tolist(), end.tolist()))
+        if in_values.any():
+            raw[in_values] = self._joined_values(nodes[in_values], most)
+        # XML has no NUL, so all the texts can be tidied as one.
+        return list(map(str.strip, visible(b"\0".join(raw.tolist())).split("\0")))[: len(nodes)]
+
+    def _joined_values(self, nodes: Ints, most: int | None) -> list[bytes]:
+        owners, is_element = self.parent[self.elements :], nodes < self.elements
+        first, sizes = nodes.astype(np.int64) - self.elements, np.ones(len(nodes), np.int64)
+        elements = nodes[is_element].astype(owners.dtype)
+        first[is_element] = owners.searchsorted(elements)
+        after = owners.searchsorted(self.ends(elements).astype(owners.dtype))
+        sizes[is_element] = (after - first[is_element]).clip(max=most)
+        used, which = np.unique(self.value.take(ranges(first, sizes)), return_inverse=True)
+        terms = np.array(list(map(self.reader.attribute_values.term, used.tolist())), object)
+        values = terms[which].tolist()
+        return [b" ".join(values[a:b]) for a, b in pairwise(offsets(sizes).tolist())]
+
+    def ends(self, elements: Ints) -> Ints:
+        """`end` of each element."""
+        closing = np.minimum(self.closing.take(elements) - 1, self.opening[-1])
+        return self.opening.searchsorted(closing.astype(self.opening.dtype), "right")
 
     # One node at a time. Indexing a memoryview is several times quicker than indexing an array.
 
