@@ -1,7 +1,8 @@
 """XML to flat tables of nodes and text.
 
 `read_pieces` parses one file, safely and in bounded memory, into pieces of clean XML.
-`table.tabulate` turns a block's worth of pieces into arrays. Nothing here reads a disk or a network.
+`tabulation.tabulate` turns a block's worth of pieces into arrays.
+Nothing here reads a disk or a network.
 """
 
 from xmlsearch.documents.options import ReadOptions

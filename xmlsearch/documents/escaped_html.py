@@ -1,4 +1,4 @@
-"""Values that are themselves HTML, as in feeds and forum dumps, are read as a browser shows them."""
+"""Values that are themselves HTML, as in feeds and forum dumps, are read as they would show."""
 
 import html
 import re

@@ -9,6 +9,7 @@ from typing import Any
 
 from lxml import etree
 
+from xmlsearch.documents.chunking import ENCODING_ADVICE
 from xmlsearch.documents.names import Element
 from xmlsearch.limits import NESTING, Refusal
 
@@ -34,14 +35,10 @@ _PARSER_OPTIONS: dict[str, Any] = {
     "resolve_entities": True,
     "recover": True,  # only to get past harmless faults: every other one in the log refuses
 }
-_ENCODING_ADVICE = (
-    "the bytes here do not fit the file's encoding. Save it as UTF-8, or name the real encoding "
-    'in its first line, such as <?xml version="1.0" encoding="windows-1252"?>'
-)
 # By a part of the name of libxml2's error.
 _ADVICE = {
-    "UNSUPPORTED_ENCODING": "name it as IANA does (ISO-8859-1, windows-1252), or save as UTF-8",
-    "ENCODING": _ENCODING_ADVICE,
+    "UNSUPPORTED_ENCODING": "correct its name in the first line, or save the file as UTF-8",
+    "ENCODING": ENCODING_ADVICE,
     "XMLDECL": "check the first line, and that the encoding it names is the file's real one",
     "UNDECLARED_ENTITY": "add the DTD or entity file that defines it, or write the character",
     "ERR_NAME_REQUIRED": "a bare & or < in text must be written &amp; or &lt;",

@@ -1,16 +1,15 @@
 """Cuts a file into pieces of about a block each, between records."""
 
-import codecs
 import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import Protocol
 
 from lxml import etree
 
 from xmlsearch import limits
+from xmlsearch.documents.chunking import Readable, read_chunks
 from xmlsearch.documents.escaped_html import find_html_paths
 from xmlsearch.documents.names import CONTAINER, RESERVED, Element, Path, local_name, serialize
 from xmlsearch.documents.options import ReadOptions
@@ -20,16 +19,6 @@ from xmlsearch.limits import MB, Refusal
 
 _CUT = RESERVED + "cut"
 _TOO_DEEP = etree.XPath("/*" * (limits.NESTING + 1))
-_WIDE_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-
-
-class Readable(Protocol):
-    def read(self, size: int, /) -> bytes: ...
 
 
 @dataclass(frozen=True)
@@ -49,7 +38,7 @@ def read_pieces(
     stream: Readable, name: str, options: ReadOptions, companion: Companion
 ) -> Iterator[Piece]:
     """Parses one file. Raises Refusal, possibly after some pieces, if the file is bad."""
-    chunks = _chunks(stream)
+    chunks = read_chunks(stream)
     head, following = next(chunks, b""), next(chunks, b"")
     parser = Parser(head, companion, is_whole=not following)
     cutter = _Cutter(name, options)
@@ -59,22 +48,6 @@ def read_pieces(
             parser.feed(chunk)
     parser.close()
     yield cutter.rest(parser.root)
-
-
-def _chunks(stream: Readable) -> Iterator[bytes]:
-    """A block's worth at a time. UTF-16 and UTF-32 become UTF-8, so that the prolog is legible."""
-    size = limits.BLOCK_BYTES
-    head = stream.read(size)
-    chunks = chain([head], iter(lambda: stream.read(size), b""))
-    wide = next((name for mark, name in _WIDE_ENCODINGS.items() if head.startswith(mark)), None)
-    if not wide:
-        yield from chunks
-        return
-    try:
-        # The mark outranks the declaration, which still names the wide encoding.
-        yield from codecs.iterencode(codecs.iterdecode(chunks, wide), "utf-8-sig")
-    except UnicodeError as error:
-        raise Refusal(f"the file starts in the {wide} encoding but breaks it: {error}") from error
 
 
 class _Cutter:

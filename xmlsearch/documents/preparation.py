@@ -9,7 +9,8 @@ from xmlsearch.documents.pieces import Piece
 from xmlsearch.documents.tagpath import as_xpath, parse_tag_path
 
 _INTERNAL = etree.XPath(
-    "//@*[local-name()='audience'][translate(normalize-space(), 'INTERAL', 'interal')='internal']/.."
+    "//@*[local-name()='audience']"
+    "[translate(normalize-space(), 'INTERAL', 'interal')='internal']/.."
 )
 _RESERVED_ATTRIBUTES = etree.XPath(f"descendant-or-self::*/@*[starts-with(name(), '{RESERVED}')]")
 

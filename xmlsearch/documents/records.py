@@ -32,7 +32,9 @@ def infer_routes(root: Element) -> list[Route]:
         if len(entries) >= fewest:
             return [route, *((*route, tag) for tag in _inner_lists(element, entries))]
         structured = [child for child in children if len(child)]
-        if not structured or len({child.tag for child in structured}) < len(structured):
+        is_repeated = len({child.tag for child in structured}) < len(structured)
+        # After a structured header, a list further down is a part of the document.
+        if not structured or is_repeated or fewest == _LONG_LIST:
             break
         if len(structured) == 1:
             wrapper = structured[0]

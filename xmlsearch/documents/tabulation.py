@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -103,7 +104,7 @@ def _nest(tags: Tags) -> _Tree:
     end_tag, parent = np.empty_like(elements), np.full_like(elements, -1)
     end_tag[elements] = by_depth[1::2]
     levels = np.split(elements, (np.bincount(depth)[1:-1] // 2).cumsum())
-    for above, level in zip(levels, levels[1:], strict=False):
+    for above, level in pairwise(levels):
         parent[level] = above[above.searchsorted(level) - 1]
     return _Tree((~is_end).nonzero()[0], end_tag, parent, levels)
 

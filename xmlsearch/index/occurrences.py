@@ -11,6 +11,7 @@ from xmlsearch.arrays import NO_INTS, Bools, Ints
 class Trait:
     """The bits of an occurrence's traits."""
 
+    NONE = np.uint8(0)
     LOOSE = np.uint8(1)  # an inflection or a near spelling
     CROSSING = np.uint8(2)  # runs over a tag, so a part of it may lie in a hit further in
     IN_VALUE = np.uint8(4)  # in an attribute: does not count for an element that has text

@@ -97,7 +97,7 @@ class Selection:
     def _intervals(self) -> tuple[Ints, Ints, Floats]:
         block, values = self._block, Numbering[str]()
         nodes = self.nodes()
-        nodes = nodes[block.length[nodes] <= _MOST_VALUE_WORDS]
+        nodes = nodes[(block.length[nodes] <= _MOST_VALUE_WORDS) & ~among(nodes, block.spanning)]
         which = values(block.texts(nodes, 10 * LONGEST_VALUE))
         return nodes, which, np.array(list(map(read_interval, values.items))).reshape(-1, 4)
 

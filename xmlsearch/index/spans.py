@@ -37,7 +37,7 @@ def find(block: Block, text: Text, *, in_values: bool) -> Occurrences:
     if isinstance(text, Phrase):
         return _locate(block, _phrase(block, text), in_values)
     own, loose = forms(block, text)
-    parts = [_find_terms(block, own, in_values, np.uint8(0))]
+    parts = [_find_terms(block, own, in_values, Trait.NONE)]
     for language, numbers in loose.items():
         found = _find_terms(block, numbers, in_values, Trait.LOOSE)
         if language and len(block.languages) > 1:
@@ -83,7 +83,7 @@ def _occurrences(node: Ints, spans: Spans, traits: np.uint8) -> Occurrences:
 
 
 def _locate(
-    block: Block, spans: Spans, in_values: bool, traits: np.uint8 = np.uint8(0)
+    block: Block, spans: Spans, in_values: bool, traits: np.uint8 = Trait.NONE
 ) -> Occurrences:
     """For ranges of several words."""
     (start, end), stream = spans, block.stream

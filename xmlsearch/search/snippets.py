@@ -123,7 +123,7 @@ def _of_values(plan: _Plan, values: list[Words], sought: Sequence[Text]) -> Snip
 
 
 def _cropped(snippet: Snippet, most: int) -> Snippet:
-    """At most so many characters from shortly before the first mark, cut at spaces if it has any."""
+    """At most so many characters from shortly before the first mark, cut at spaces."""
     text, marks = snippet.text, snippet.marks
     if len(text) <= most:
         return snippet

@@ -22,17 +22,13 @@ def _count_tags(snapshot: Snapshot) -> Counter[str]:
 
 
 def has_tags(snapshot: Snapshot, path: TagPath) -> bool:
-    """Whether each name in the path is the name of something, and it has any name at all."""
-    names = [step.name for step in path if not step.name.endswith(ANY)]
-    is_specific = bool(names) or any(step.predicates or step.name != ANY for step in path)
-    return is_specific and all(
-        any(
-            part.derived(_has_name, name)
-            for part in snapshot.parts
-            if name in part.block.kind_names[0]
-        )
-        for name in names
-    )
+    """Whether each name in the path is the name of something."""
+
+    def exists(name: str) -> bool:
+        likely = (part for part in snapshot.parts if name in part.block.kind_names[0])
+        return any(part.derived(_has_name, name) for part in likely)
+
+    return all(step.name.endswith(ANY) or exists(step.name) for step in path)
 
 
 def _has_name(part: Part, name: str) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _NUMBER = re.compile(r"[-+]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 _DATE = re.compile(
-    r"(?<![\d.])(\d{4})"
+    r"(?:(?<!\d)(?<!\d\.)|(?<=\.\d\.)|(?<=\.\d\d\.))(\d{4})"  # not the decimals of a number
     r"(?:([-/])(0[1-9]|1[0-2])(?:\2(0[1-9]|[12]\d|3[01]))?|[-–/](\d\d)|(?<=0)('?s)\b)?(?!\d)"
 )
 _COMPACT_DATE = re.compile(r"(\d{4})(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
