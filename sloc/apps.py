@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class SlocConfig(AppConfig):
+    name = "sloc"
+    verbose_name = "sLoc"

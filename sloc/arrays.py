@@ -1,0 +1,96 @@
+"""Array types, and the few array idioms that the package repeats."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def spans(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Every index in the half-open ranges, and the number of the range that each is in."""
+    sizes = ends.astype(np.int64) - starts
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return np.arange(len(owner)) + (starts - (sizes.cumsum() - sizes))[owner], owner
+
+
+def run_starts(values: Ints) -> Bools:
+    """Where a value differs from the one before."""
+    starts = np.ones(len(values), np.bool_)
+    starts[1:] = values[1:] != values[:-1]
+    return starts
+
+
+def number(values: Ints) -> tuple[Ints, int]:
+    """Numbers the distinct values from 0 in order. Returns each one's number, and how many."""
+    distinct, numbers = np.unique(values, return_inverse=True)
+    return numbers, len(distinct)
+
+
+def count_distinct(groups: Ints, values: Ints, size: int) -> Ints:
+    """How many different values each of `size` groups has."""
+    pairs = np.sort(groups.astype(np.int64) << 32 | values)
+    return np.bincount(pairs[run_starts(pairs)] >> 32, minlength=size)
+
+
+def rank_within(groups: Ints, scores: Floats | Ints) -> Ints:
+    """Each item's place in its group, from 0 for the highest score. No score is negative."""
+    # A float that is not negative sorts as its bits do, so one integer sort orders both keys.
+    descending = ~scores.astype(np.float32).view(np.uint32)
+    order = np.argsort(groups.astype(np.int64) << 32 | descending, kind="stable")
+    places = np.arange(len(order))
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = places - np.maximum.accumulate(places * run_starts(groups[order]))
+    return ranks
+
+
+def look_up(sorted_keys: Ints, keys: Ints) -> Ints:
+    """The index of each key, or -1."""
+    if not len(sorted_keys):
+        return np.full(len(keys), -1)
+    at = np.minimum(sorted_keys.searchsorted(keys), len(sorted_keys) - 1)
+    return np.where(sorted_keys[at] == keys, at, -1)
+
+
+def share(parts: Floats | Ints, wholes: Floats | Ints) -> Floats:
+    """`parts / wholes`, and 0 where there is no whole."""
+    shares: Floats = np.divide(parts, wholes, out=np.zeros(np.shape(parts)), where=wholes > 0)
+    return shares
+
+
+@dataclass(frozen=True)
+class Strings:
+    """Lines of text as two arrays, so that they can be memory-mapped and read one at a time."""
+
+    data: Ints
+    starts: Ints
+
+    @classmethod
+    def of(cls, lines: Iterable[str]) -> Self:
+        data = np.frombuffer("".join([f"{line}\n" for line in lines]).encode(), np.uint8)
+        return cls._of_bytes(data)
+
+    @classmethod
+    def joined(cls, parts: Iterable[Self]) -> Self:
+        return cls._of_bytes(np.concatenate([part.data for part in parts]))
+
+    @classmethod
+    def _of_bytes(cls, data: Ints) -> Self:
+        return cls(data, np.append(0, np.flatnonzero(data == 10) + 1).astype(np.int32))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self.data[self.starts[index] : self.starts[index + 1] - 1].tobytes().decode()
+
+    def tolist(self) -> list[str]:
+        return self.data.tobytes().decode().split("\n")[:-1]
+
+    def take(self, indexes: Ints) -> Self:
+        return self._of_bytes(self.data[spans(self.starts[indexes], self.starts[indexes + 1])[0]])

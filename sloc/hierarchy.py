@@ -1,0 +1,122 @@
+"""Builds the nodes: leaves from text, and the nodes above from their children's counts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import numpy as np
+
+from sloc import cooccurrence
+from sloc.arrays import Bools, Ints, look_up, number, rank_within
+from sloc.cooccurrence import Bounds
+from sloc.extraction import extract
+from sloc.knowledge import KnowledgeBase
+from sloc.metrics import Graph, cluster_sizes, mean_and_deviation, measure
+from sloc.neighborhood import Neighborhood, Occurrences
+from sloc.regions import best_step, focus, sweep
+from sloc.stream import Stream
+
+BOUNDS = Bounds()
+# Dropping rare concepts takes away most arcs near Max(W), so a leaf needs more than the paper's 2.
+LEAF_ALPHAS = [step / 2 for step in range(1, 11)]
+INTERIOR_ALPHAS = [step / 4 for step in range(4, 13)]
+
+_MOST_LANGUAGES = 4
+_MANY_UNITS = 400
+_HISTOGRAM_BINS = 40
+
+
+def build_leaf(stream: Stream) -> Neighborhood:
+    found = extract(stream)
+    knowledge = cooccurrence.from_text(found, BOUNDS)
+    rows = look_up(knowledge.concepts.keys, found.concepts.keys)[found.rows]
+    kept = rows >= 0
+    narrow = np.min_scalar_type(len(knowledge.concepts))
+    occurrences = Occurrences(found.positions[kept], rows[kept].astype(narrow))
+    return _cluster(knowledge, found.languages, occurrences, leaf=True)
+
+
+def build_interior(children: Sequence[Neighborhood]) -> Neighborhood:
+    knowledge = cooccurrence.merge([child.knowledge for child in children], BOUNDS)
+    spoken = Counter[str]()
+    for child in children:
+        spoken.update(dict.fromkeys(child.languages, child.knowledge.unit_count))
+    nowhere = Occurrences(np.zeros(0, np.int32), np.zeros(0, np.int32))
+    return _cluster(knowledge, [code for code, _ in spoken.most_common()], nowhere, leaf=False)
+
+
+def _eligible(knowledge: KnowledgeBase) -> Bools:
+    """The concepts fit for a region: neither rare, nor everywhere, nor a fixture of every file."""
+    concepts, units, documents = knowledge.concepts, knowledge.unit_count, knowledge.document_count
+    fixture = (concepts.documents >= max(5, 0.9 * documents)) & (
+        concepts.occurrences <= 2 * concepts.documents
+    )
+    if units < BOUNDS.few_units:
+        return ~fixture
+    fewest = 3 if units >= _MANY_UNITS else 2
+    return ~fixture & (concepts.units >= fewest) & (concepts.units <= units / 2)
+
+
+def _cluster(
+    knowledge: KnowledgeBase, languages: list[str], occurrences: Occurrences, *, leaf: bool
+) -> Neighborhood:
+    concepts, eligible = knowledge.concepts, _eligible(knowledge)
+    rows, local = np.flatnonzero(eligible), eligible.cumsum(dtype=np.int32) - 1
+    whole = Graph(len(concepts), knowledge.sources(), knowledge.targets, knowledge.weights)
+    whole = whole.where(eligible[whole.sources] & eligible[whole.targets])
+    graph = Graph(len(rows), local[whole.sources], local[whole.targets], whole.weights)
+
+    steps = sweep(graph, LEAF_ALPHAS if leaf else INTERIOR_ALPHAS, leaf=leaf)
+    chosen = best_step(steps)
+    regions = focus(graph, chosen.threshold)
+    inside = np.flatnonzero(regions >= 0)
+    mass = np.bincount(regions[inside], concepts.units[rows[inside]])
+    regions[inside] = np.argsort(np.argsort(-mass, kind="stable"))[regions[inside]]
+    members = rows[inside[np.lexsort((-concepts.units[rows[inside]], regions[inside]))]]
+    homes = np.full(len(concepts), -1, np.int32)
+    homes[rows] = _attach(graph, regions)
+
+    mean, deviation = mean_and_deviation(graph.weights)
+    counts, edges = np.histogram(graph.weights, _HISTOGRAM_BINS, (0, graph.weights.max(initial=1)))
+    report = {
+        "equation": 1 if leaf else 2,
+        "units": knowledge.unit_count,
+        "concepts": graph.size,
+        "arcs": len(graph.weights),
+        "mean": mean,
+        "deviation": deviation,
+        "histogram": {"counts": counts.tolist(), "edges": edges.tolist()},
+        "sweep": [asdict(step) for step in steps],
+        "chosen": asdict(chosen),
+        "regions": asdict(measure(graph, regions)),
+        "sizes": np.bincount(cluster_sizes(regions)).tolist(),
+    }
+    folded = concepts.folded.tolist()
+    return Neighborhood(
+        knowledge=knowledge,
+        languages=languages[:_MOST_LANGUAGES],
+        first_members=np.append(0, cluster_sizes(regions).cumsum()).astype(np.int32),
+        members=members.astype(np.int32),
+        homes=homes,
+        alphabetical=np.array(
+            sorted(np.flatnonzero(homes >= 0).tolist(), key=folded.__getitem__), np.int32
+        ),
+        occurrences=occurrences,
+        report=report,
+    )
+
+
+def _attach(graph: Graph, regions: Ints) -> Ints:
+    """Gives each outlier the region with which it shares the most weight, in either direction."""
+    tails, heads = regions[graph.sources], regions[graph.targets]
+    crossing = np.flatnonzero((tails < 0) != (heads < 0))
+    outliers = np.where(tails[crossing] < 0, graph.sources[crossing], graph.targets[crossing])
+    tied = np.maximum(tails[crossing], heads[crossing])
+    pairs, size = number(outliers.astype(np.int64) << 32 | tied)
+    sample = np.zeros(size, np.int64)
+    sample[pairs] = np.arange(len(pairs))
+    strength = np.bincount(pairs, graph.weights[crossing], size)
+    best = sample[rank_within(outliers[sample], strength) == 0]
+    homes = regions.copy()
+    homes[outliers[best]] = tied[best]
+    return homes

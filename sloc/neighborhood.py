@@ -1,0 +1,42 @@
+"""One node of the hierarchy, as it is stored and read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sloc.arrays import Ints
+from sloc.knowledge import KnowledgeBase
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """Where a leaf's concepts are in its text. An interior node has none."""
+
+    positions: Ints  # ascending
+    rows: Ints  # of the leaf's concepts
+
+
+@dataclass(frozen=True)
+class Neighborhood:
+    """Regions are numbered from the one that is written about most."""
+
+    knowledge: KnowledgeBase
+    languages: list[str]
+    # The concepts of region r are `members[first_members[r]:first_members[r + 1]]`, commonest first.
+    first_members: Ints
+    members: Ints
+    # Per concept: its region or, for an outlier, the one that it is tied to most. -1 if none.
+    homes: Ints
+    alphabetical: Ints  # the concepts that have a home, by their folded text
+    occurrences: Occurrences
+    report: dict[str, Any]  # the threshold, the measures and the weight distribution, as JSON
+
+    @property
+    def region_count(self) -> int:
+        return len(self.first_members) - 1
+
+    def region(self, number: int) -> Ints:
+        return self.members[self.first_members[number] : self.first_members[number + 1]]
+
+    def heading(self, number: int) -> str:
+        """A region goes by its commonest concept."""
+        return self.knowledge.concepts.texts[self.members[self.first_members[number]]]

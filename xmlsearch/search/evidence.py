@@ -1,0 +1,113 @@
+"""Finds the concepts in a search's hits, from what the collection's leaves recorded."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+
+from sloc import storage
+from sloc.arrays import look_up, spans
+from sloc.concepts import concept_keys
+from sloc.neighborhood import Neighborhood
+from xmlsearch.arrays import NO_INTS, Ints
+from xmlsearch.index import Block, BlockRef, CollectionIndex, Snapshot
+from xmlsearch.text.folding import fold
+from xmlsearch.text.stemming import stems
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """What a collection publishes: its root, its leaves, and which leaf has each piece."""
+
+    root: str  # these files are in the manifest's own folder
+    leaves: list[str]
+    blocks: str  # the signature of the blocks that it was built from
+    # Per piece, in the order of the keys.
+    keys: Ints
+    leaf: Ints
+    start: Ints  # the position in the leaf at which its text begins
+
+
+def signature(refs: Sequence[BlockRef]) -> str:
+    blocks = [(ref.path.name, sorted(ref.masked)) for ref in refs]
+    return blake2b(repr(blocks).encode(), digest_size=12).hexdigest()
+
+
+def piece_keys(block: Block, slots: Sequence[int]) -> Ints:
+    """A piece keeps its key when blocks are merged."""
+    return concept_keys(ascii(block.slots[slot][:3]) for slot in slots)
+
+
+def stem_words(language: str, spellings: Sequence[str]) -> list[str]:
+    """One stem for each spelling; its folded form if the language has no stemmer."""
+    found = list(map(fold, spellings))
+    for stem, at in sorted(stems(language, spellings), reverse=True):
+        found[at] = stem or found[at]
+    return found
+
+
+class Published:
+    """A collection's neighborhood, which may lag behind its blocks."""
+
+    def __init__(self, index: CollectionIndex, path: Path) -> None:
+        self.index = index
+        self._folder = path.parent
+        self.manifest = storage.load(path, Manifest)
+        self.root = self.node(self.manifest.root)
+        self._leaves: dict[int, Neighborhood] = {}
+
+    def node(self, file: str) -> Neighborhood:
+        return storage.load(self._folder / file, Neighborhood)
+
+    @cached_property
+    def is_current(self) -> bool:
+        """If not, it may hold concepts of deleted text, so each must be found before it is shown."""
+        return self.manifest.blocks == signature(self.index.blocks)
+
+    def concepts_in(self, block: Block, elements: Ints, most: int) -> tuple[Ints, Ints]:
+        """Occurrences inside these elements: which element each is in, and its row in the root.
+
+        Of a longer element, `most` are taken at even steps.
+        """
+        slots = block.slots_of(elements)
+        at = look_up(self.manifest.keys, piece_keys(block, slots.tolist()))
+        leaves = np.where(at >= 0, self.manifest.leaf[at], -1)
+        shift = self.manifest.start[at] - block.opening[block.roots[slots]].astype(np.int64)
+        owners, keys = [NO_INTS], [NO_INTS]
+        for number in set(leaves.tolist()) - {-1}:
+            leaf, here = self._leaf(number), np.flatnonzero(leaves == number)
+            positions = leaf.occurrences.positions
+            first, end = (
+                positions.searchsorted((tags[elements[here]] + shift[here]).astype(positions.dtype))
+                for tags in (block.opening, block.closing)
+            )
+            taken = np.minimum(end - first, most)
+            steps, owner = spans(np.zeros_like(taken), taken)
+            chosen = first[owner] + steps * (end - first)[owner] // taken[owner]
+            owners.append(here[owner])
+            keys.append(leaf.knowledge.concepts.keys[leaf.occurrences.rows[chosen]])
+        rows = look_up(self.root.knowledge.concepts.keys, np.concatenate(keys))
+        return np.concatenate(owners)[rows >= 0], rows[rows >= 0]
+
+    def _leaf(self, number: int) -> Neighborhood:
+        if number not in self._leaves:
+            self._leaves[number] = self.node(self.manifest.leaves[number])
+        return self._leaves[number]
+
+
+def published(snapshot: Snapshot) -> dict[str, Published]:
+    """By name, the collections that have a neighborhood which can be read."""
+    return snapshot.derived(_open_all)
+
+
+def _open_all(snapshot: Snapshot) -> dict[str, Published]:
+    found = {}
+    for index in snapshot.collections:
+        if index.neighborhood and index.blocks:
+            with suppress(storage.Unreadable):
+                found[index.name] = Published(index, index.neighborhood)
+    return found
