@@ -5,8 +5,18 @@ the collection's `Structure`, never on their order. Nothing here knows about fil
 """
 
 from .grouping import Group, group
-from .paths import MAX_VALUES, Context, Path, PathStats
+from .paths import MAX_VALUES, Context, Key, Path, PathStats
 from .similarity import Weights
 from .structure import Structure
 
-__all__ = ["MAX_VALUES", "Context", "Group", "Path", "PathStats", "Structure", "Weights", "group"]
+__all__ = [
+    "MAX_VALUES",
+    "Context",
+    "Group",
+    "Key",
+    "Path",
+    "PathStats",
+    "Structure",
+    "Weights",
+    "group",
+]

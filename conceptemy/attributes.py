@@ -34,7 +34,7 @@ def find_key(tag: Usage, attributes: Iterable[tuple[Path, PathStats]]) -> str | 
         unlike = sum(stats.unlike for stats in places)
         if name in _XML_OWN or present < ALWAYS * count or 3 * unlike < present:
             continue
-        if parents >= USUALLY * unlike or any(stats.values is None for stats in places):
+        if parents >= USUALLY * unlike or not all(stats.values for stats in places):
             continue
         values: Counter[str] = Counter()
         for stats in places:

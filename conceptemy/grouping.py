@@ -98,17 +98,16 @@ def _attach(rest: Sequence[_Kinds], part_of: Mapping[_Kinds, int]) -> dict[_Kind
 
 
 def _split_by_key(whole: Group, contexts: Sequence[Context], structure: Structure) -> list[Group]:
-    by_value: dict[tuple[tuple[str, str], ...], list[int]] = defaultdict(list)
+    by_condition: dict[str, list[int]] = defaultdict(list)
     for index in whole.members:
-        qualifiers = contexts[index].qualifiers
-        by_value[tuple([q[1:] for q in qualifiers]) if qualifiers else ()].append(index)
-    groups = [Group(whole.label, tuple(by_value.pop(())))] if () in by_value else []
-    keys = list(by_value)
-    if len(keys) > MAX_VALUE_GROUPS:
-        keys.sort(key=lambda k: (-sum(structure.frequency(contexts[i]) for i in by_value[k]), k))
-        rare = sorted(index for key in keys[MAX_VALUE_GROUPS:] for index in by_value[key])
-        groups.append(Group(f"{whole.label} (other values)", tuple(rare)))
-    for key in keys[:MAX_VALUE_GROUPS]:
-        condition = ", ".join(f"{attribute}={value}" for attribute, value in key)
-        groups.append(Group(f"{whole.label} ({condition})", tuple(by_value[key])))
-    return groups
+        _, key, value = contexts[index]
+        by_condition[f" ({key.attribute}={value})" if key else ""].append(index)
+    if len(by_condition) > MAX_VALUE_GROUPS + 1:
+        frequency = {
+            condition: sum(structure.frequency(contexts[index]) for index in members)
+            for condition, members in by_condition.items()
+            if condition
+        }
+        rare = sorted(frequency, key=lambda c: (-frequency[c], c))[MAX_VALUE_GROUPS:]
+        by_condition[" (other values)"] = sorted(i for c in rare for i in by_condition.pop(c))
+    return [Group(whole.label + text, tuple(members)) for text, members in by_condition.items()]

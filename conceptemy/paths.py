@@ -8,10 +8,10 @@ Path = tuple[str, ...]
 """Local names from the root. An attribute is a last step, written "@name"."""
 
 MAX_VALUES = 5000
-"""An attribute with more distinct values than this at one path has no `values`."""
+"""An attribute with more distinct values than this at one path may have empty `values`."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PathStats:
     """Counts over all the nodes at one path."""
 
@@ -20,13 +20,21 @@ class PathStats:
     inline: int = 0  # elements whose parent has text of its own
     parents: int = 0  # parent elements that have at least one
     words: int = 0  # descendants' words included
-    values: Mapping[str, int] | None = None  # attributes only
     leading: int = 0  # elements that are their parent's first child element
     unlike: int = 0  # attributes whose value no earlier sibling element of the same name has
+    values: Mapping[str, int] | None = None  # attributes only: how often each value occurs
+
+
+class Key(NamedTuple):
+    """An attribute that does the job of a tag name, and the step of a path that has it."""
+
+    step: int
+    attribute: str
 
 
 class Context(NamedTuple):
-    """Where a hit is: its path, and (step, attribute, value) for the attributes that matter."""
+    """Where a hit is: its path and, if the element has the path's key, the value of that."""
 
     path: Path
-    qualifiers: tuple[tuple[int, str, str], ...] = ()
+    key: Key | None = None
+    value: str = ""

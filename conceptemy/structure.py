@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .attributes import find_key
-from .paths import Context, Path, PathStats
+from .paths import Context, Key, Path, PathStats
 from .vocabulary import Vocabulary
 
 MAX_STEPS = 6
@@ -34,27 +34,24 @@ class Structure:
         self._lineages: dict[Path, Lineage] = {}
         self._keys: dict[tuple[str, str], str | None] = {}
 
-    def qualifiers(self, path: Path) -> tuple[tuple[int, str], ...]:
-        """The (step, attribute) pairs whose values tell hits at this path apart."""
+    def key(self, path: Path) -> Key | None:
+        """The attribute, of the hit or its parent, whose value tells hits at this path apart."""
         end = len(self._unformatted(path))
-        for step in range(end - 1, max(end - 3, 0), -1):  # The hit itself, then its parent.
-            if key := self._key(path[0], path[step]):
+        for step in range(end - 1, max(end - 3, 0), -1):
+            if name := self._key_of_tag(path[0], path[step]):
                 # Grouping a key's own hits by their value would only repeat the query.
-                return () if path[step + 1 :] == (f"@{key}",) else ((step, key),)
-        return ()
+                return None if path[step + 1 :] == (f"@{name}",) else Key(step, name)
+        return None
 
     def words(self, path: Path) -> int:
         stats = self.stats.get(path)
         return stats.words if stats else 0
 
     def frequency(self, context: Context) -> int:
-        """How often the collection has the context's attribute values at their paths."""
-        found = 0
-        for step, attribute, value in context.qualifiers:
-            stats = self.stats.get((*context.path[: step + 1], f"@{attribute}"))
-            if stats and stats.values:
-                found += stats.values.get(value, 0)
-        return found
+        """How often the context's key has its value, at that path in the whole collection."""
+        path, key, value = context
+        stats = key and self.stats.get((*path[: key.step + 1], f"@{key.attribute}"))
+        return stats.values.get(value, 0) if stats and stats.values else 0
 
     def lineage(self, path: Path, *, tagged: bool) -> Lineage:
         """With no tag asked for, a hit in formatting belongs to the text around it."""
@@ -123,7 +120,7 @@ class Structure:
             self._vocabularies[root] = Vocabulary(self._elements.get(root, {}))
         return self._vocabularies[root]
 
-    def _key(self, root: str, tag: str) -> str | None:
+    def _key_of_tag(self, root: str, tag: str) -> str | None:
         if (root, tag) not in self._keys:
             vocabulary = self._vocabulary(root)
             attributes = [
@@ -147,6 +144,6 @@ class Structure:
     def _attributes(self) -> dict[tuple[str, str], list[Path]]:
         by_owner = defaultdict(list)
         for path in self.stats:
-            if path[-1].startswith("@"):
+            if path[-1].startswith("@") and len(path) > 1:
                 by_owner[path[0], path[-2]].append(path)
         return by_owner

@@ -105,7 +105,7 @@ class Vocabulary:
                 or usage.leading >= ALWAYS * usage.count
             )
         ]
-        if not attached or self.has_twin(kind):
+        if not attached or self.is_recursive(kind) or self.has_twin(kind):
             return False
         # A paragraph is alone in many a small host, so a tag with text needs the stronger proof.
         if 2 * total.with_text <= total.count and 2 * len(attached) > len(hosts):

@@ -1,72 +1,77 @@
 """The path summary: counts for each path that a reader may see."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from conceptemy import MAX_VALUES, Path, PathStats
-from xmlsearch.arrays import Bools, Ints, Numbering, distinct, firsts
+from xmlsearch.arrays import Ints, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.snapshot import Part, Snapshot
-
-_Values = Counter[str] | None
+from xmlsearch.index.tallies import COUNTS, tally
 
 
 def summary(snapshot: Snapshot) -> dict[Path, PathStats]:
-    return snapshot.derived(_merge)
+    return snapshot.derived(_add_up)
 
 
-def _merge(snapshot: Snapshot) -> dict[Path, PathStats]:
-    counts: dict[Path, Ints] = {}
-    values: dict[Path, _Values] = {}
-    for part in snapshot.parts:
-        for path, (row, more) in part.derived(_count).items():
-            counts[path] = counts[path] + row if path in counts else row
-            known = values.get(path, Counter())
-            values[path] = None if known is None or more is None else known + more
+def _add_up(snapshot: Snapshot) -> dict[Path, PathStats]:
+    totals = np.zeros((len(snapshot.paths), len(COUNTS)), np.int64)
+    numbered = list(zip(snapshot.parts, snapshot.path_numbers, strict=True))
+    for part, numbers in numbered:
+        visible = part.block.kind_visible
+        np.add.at(totals, numbers[visible], part.derived(_live_tally)[visible])
     stats = {}
-    for path, row in counts.items():
-        count, with_text, inline, parents, words, leading, unlike = row.tolist()
-        seen = values[path] if len(values[path] or ()) <= MAX_VALUES else None
-        stats[path] = PathStats(count, with_text, inline, parents, words, seen, leading, unlike)
+    for number, (path, row) in enumerate(zip(snapshot.paths, totals.tolist(), strict=True)):
+        count, with_text, inline, parents, words, leading, unlike = row
+        if count:
+            values = _Values(numbered, number, path[-1]) if path[-1].startswith("@") else None
+            stats[path] = PathStats(
+                count, with_text, inline, parents, words, leading, unlike, values
+            )
     return stats
 
 
-def _count(part: Part) -> dict[Path, tuple[Ints, _Values]]:
-    block, numbering = part.block, Numbering[Path]()
-    path_of_kind = numbering(block.paths)
-    paths = numbering.items
-    nodes = part.live(block.kind_visible[block.kind].nonzero()[0])
-    nodes = nodes[block.flags[nodes] & Flag.REPEATED == 0]
-    path, parent = path_of_kind[block.kind[nodes]].astype(np.int64), block.parent[nodes]
-    elements = nodes.searchsorted(block.elements)
+def _live_tally(part: Part) -> Ints:
+    block = part.block
+    return tally(block, block.length, len(block.kinds), part.live(np.arange(len(block.kind))))
 
-    def tally(chosen: Bools | slice) -> Ints:
-        return np.bincount(path[chosen], minlength=len(paths))
 
-    is_element = nodes < block.elements
-    value = block.value[nodes[elements:] - block.elements]
-    keys = path[elements:] << 32 | value
-    grandparent = block.parent[parent[elements:]]
-    order = np.lexsort((grandparent, keys))
-    is_unlike = firsts(keys[order]) | firsts(grandparent[order]) | (grandparent[order] < 0)
-    rows = np.stack(
-        [
-            tally(slice(None)),
-            tally(block.flags[nodes] & Flag.OWN_TEXT != 0),
-            tally(is_element & (parent >= 0) & (block.flags[parent] & Flag.OWN_TEXT != 0)),
-            tally(block.ordinal.take(nodes, mode="clip") * is_element <= 1),
-            np.bincount(path, block.length[nodes], len(paths)).astype(np.int64),
-            tally(is_element & (parent == nodes - 1)),
-            np.bincount(keys[order][is_unlike] >> 32, minlength=len(paths)),
-        ],
-        axis=1,
-    )
-    pairs = distinct(keys)
-    uses = np.diff(keys[order].searchsorted(pairs), append=len(keys))
-    few = (np.bincount(pairs >> 32, minlength=len(paths)) <= MAX_VALUES)[pairs >> 32]
-    values: dict[int, Counter[str]] = {}
-    term = block.reader.attribute_values.term
-    for pair, count in zip(pairs[few].tolist(), uses[few].tolist(), strict=True):
-        values.setdefault(pair >> 32, Counter())[term(pair & 0xFFFFFFFF).decode()] = count
-    return {paths[at]: (rows[at], values.get(at)) for at in rows[:, 0].nonzero()[0].tolist()}
+class _Values(Mapping[str, int]):
+    """How often each value occurs at one path, counted on first use: few are ever asked for."""
+
+    def __init__(self, parts: Sequence[tuple[Part, Ints]], path: int, name: str) -> None:
+        self._parts, self._path, self._name = parts, path, name
+
+    @cached_property
+    def _counts(self) -> dict[str, int]:
+        counts = Counter[str]()
+        for part, numbers in self._parts:
+            block = part.block
+            kinds = (numbers == self._path) & block.kind_visible
+            if not kinds.any():
+                continue
+            nodes = block.reader.array("tag", self._name.casefold())
+            nodes = part.live(nodes[kinds.take(block.kind.take(nodes))])
+            nodes = nodes[block.flags.take(nodes) & Flag.REPEATED == 0]
+            values = np.sort(block.value.take(nodes - block.elements))
+            starts = firsts(values).nonzero()[0]
+            if len(starts) > MAX_VALUES:
+                return {}
+            terms = map(block.reader.attribute_values.term, values[starts].tolist())
+            uses = np.diff(starts, append=len(values)).tolist()
+            counts.update(dict(zip(map(bytes.decode, terms), uses, strict=True)))
+            if len(counts) > MAX_VALUES:
+                return {}
+        return dict(counts)
+
+    def __getitem__(self, value: str) -> int:
+        return self._counts[value]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._counts)
+
+    def __len__(self) -> int:
+        return len(self._counts)
