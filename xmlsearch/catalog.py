@@ -1,0 +1,146 @@
+"""The one gate for who sees what: from a reader to a consistent snapshot of the index.
+
+Every page calls this, so the usual case is one small query in plain SQL, with no ORM.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from django.conf import settings
+from django.db import connection
+
+from xmlsearch.index import Block, BlockRef, CollectionIndex, DamagedBlock, Snapshot, open_snapshot
+from xmlsearch.models import Collection, lines_of
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
+    from django.db.models import QuerySet
+
+    Reader = AbstractBaseUser | AnonymousUser
+
+
+class UnknownCollection(LookupError):
+    """There is no such collection, or the reader may not know that there is."""
+
+    def __str__(self) -> str:
+        return f"There is no collection named “{self.args[0]}”."
+
+
+class _Row(NamedTuple):
+    id: int
+    name: str
+    title: str
+    title_path: str
+    excluded_paths: str
+    neighborhood: str
+    revision: str
+
+
+class _Filter(NamedTuple):
+    sql: str
+    parameters: tuple[int, ...] = ()
+
+
+_COLUMNS = ", ".join(f"c.{column}" for column in _Row._fields)
+_EVERYTHING = _Filter("TRUE")
+_GRANTED = """NOT c.private
+    OR c.id IN (SELECT collection_id FROM xmlsearch_collection_users WHERE user_id = %s)
+    OR c.id IN (SELECT collection_id FROM xmlsearch_collection_groups
+                JOIN auth_user_groups USING (group_id) WHERE user_id = %s)"""
+
+# The last state seen of each collection. A row that differs in any column is loaded again.
+_loaded: dict[int, tuple[_Row, CollectionIndex]] = {}
+
+
+def snapshot_for(user: "Reader", names: Iterable[str] = ()) -> Snapshot:
+    """The named collections, or all that this reader may see. Raises UnknownCollection."""
+    return open_snapshot(indexes_for(user, names))
+
+
+def indexes_for(user: "Reader", names: Iterable[str] = ()) -> tuple[CollectionIndex, ...]:
+    """What `snapshot_for` opens. One that is `rebuilding` has no blocks until its reindex ends."""
+    return _indexes(_filter_for(user), names)
+
+
+def collections_for(user: "Reader") -> "QuerySet[Collection]":
+    """The collections that this reader may see, as models."""
+    return Collection.objects.filter(pk__in=[row.id for row in _rows(_filter_for(user))])
+
+
+def unrestricted_indexes(names: Iterable[str] = ()) -> tuple[CollectionIndex, ...]:
+    return _indexes(_EVERYTHING, names)
+
+
+def unrestricted_snapshot(names: Iterable[str] = ()) -> Snapshot:
+    """For commands and jobs, which can read the data folder anyway. Never for a request."""
+    return open_snapshot(unrestricted_indexes(names))
+
+
+def _filter_for(user: "Reader") -> _Filter:
+    if not user.is_active:
+        return _Filter("NOT c.private")
+    if getattr(user, "is_superuser", False):
+        return _EVERYTHING
+    return _Filter(_GRANTED, (user.pk, user.pk))  # type: ignore[arg-type]
+
+
+def _query(sql: str, parameters: tuple[int, ...]) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return list(cursor.fetchall())
+
+
+def _rows(allowed: _Filter) -> list[_Row]:
+    sql = f"SELECT {_COLUMNS} FROM xmlsearch_collection c WHERE {allowed.sql} ORDER BY c.name"
+    return [_Row(*row) for row in _query(sql, allowed.parameters)]
+
+
+def _indexes(allowed: _Filter, names: Iterable[str]) -> tuple[CollectionIndex, ...]:
+    wanted = set(filter(None, names))
+    while True:
+        rows = [row for row in _rows(allowed) if not wanted or row.name in wanted]
+        if missing := wanted.difference(row.name for row in rows):
+            raise UnknownCollection(min(missing))
+        indexes = tuple(filter(None, map(_index, rows)))
+        if len(indexes) == len(rows):
+            return indexes
+
+
+def _index(row: _Row) -> CollectionIndex | None:
+    """The collection as of this row, or None if a writer has published since it was read."""
+    known = _loaded.get(row.id)
+    if known and known[0] == row:
+        return known[1]
+    blocks = _query(
+        """SELECT b.file, CAST(b.options AS TEXT), CAST(b.masked AS TEXT)
+        FROM xmlsearch_block b WHERE b.collection_id = %s ORDER BY b.position""",
+        (row.id,),
+    )
+    folder = settings.DATA_FOLDER
+    excluded = set(lines_of(row.excluded_paths))
+    is_usable = all(
+        excluded.issubset(json.loads(options)["excluded_paths"]) and can_open(folder / file)
+        for file, options, _ in blocks
+    )
+    if _rows(_Filter("c.id = %s", (row.id,))) != [row]:
+        return None
+    index = CollectionIndex(row.name, row.title or row.name, (), title_path=row.title_path)
+    if not is_usable:
+        return replace(index, rebuilding=True)
+    refs = (BlockRef(folder / file, frozenset(json.loads(masked))) for file, _, masked in blocks)
+    neighborhood = folder / row.neighborhood if row.neighborhood else None
+    index = replace(index, blocks=tuple(refs), neighborhood=neighborhood)
+    _loaded[row.id] = row, index
+    return index
+
+
+def can_open(block: Path) -> bool:
+    """False for a block that is missing, cut short, or of another index format."""
+    try:
+        Block(block)
+    except DamagedBlock:
+        return False
+    return True
