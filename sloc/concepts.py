@@ -26,7 +26,7 @@ class Concepts:
     stems: Strings  # with spaces between them
     lengths: Ints  # in words
     occurrences: Ints
-    whole: Ints  # occurrences that end a phrase, as a noun does and an adjective does not
+    closing: Ints  # occurrences before punctuation: many for a noun, few for a verb or adjective
     units: Ints
     documents: Ints
 
@@ -57,7 +57,7 @@ class Concepts:
             stems=Strings.joined(table.stems for table in tables).take(leading),
             lengths=column("lengths")[leading],
             occurrences=total("occurrences"),
-            whole=total("whole"),
+            closing=total("closing"),
             units=total("units"),
             documents=total("documents"),
         )

@@ -1,6 +1,7 @@
 """One node of the hierarchy, as it is stored and read."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from sloc.arrays import Ints
@@ -33,6 +34,10 @@ class Neighborhood:
     @property
     def region_count(self) -> int:
         return len(self.first_members) - 1
+
+    @cached_property
+    def occurrence_count(self) -> int:
+        return int(self.knowledge.concepts.occurrences.sum())
 
     def region(self, number: int) -> Ints:
         return self.members[self.first_members[number] : self.first_members[number + 1]]

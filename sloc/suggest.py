@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sloc.arrays import Floats, Ints, look_up, run_starts, share, spans
+from sloc.arrays import Floats, Ints, look_up, run_starts, spans
 from sloc.concepts import concept_keys
 from sloc.neighborhood import Neighborhood
 
@@ -71,13 +71,18 @@ def narrowing(
     found = np.bincount(columns, weighted)
     spread = 1 - 0.95 * np.bincount(columns, weighted**2) / found**2
     worth = (
-        rarity**1.3
-        * spread ** (0.3 if evidence.scores is not None else 1)
-        * (1 + backing)
+        (1 + backing)
         * (1 + 0.5 * _scaled(_arcs_from(neighborhood, asked.concepts(neighborhood), rows)))
-        * 1.2 ** concepts.lengths[rows]
-        * ((concepts.whole[rows] + 0.5) / (concepts.occurrences[rows] + 1)) ** 0.3
+        * _readability(neighborhood, rows)
     )
+    if evidence.scores is not None:
+        worth *= rarity**1.3 * spread**0.3
+    else:
+        # What a reader wants is typical of these hits, and divides them.
+        expected = concepts.occurrences[rows] * (counts.sum() / neighborhood.occurrence_count)
+        lift = np.bincount(columns, counts) / (expected + 0.5)
+        held = np.bincount(columns) / evidence.size
+        worth *= np.sqrt(rarity) * np.log1p(lift) * spread * (1.05 - held**2)
     best = np.argsort(-found * worth, kind="stable")[:_CANDIDATES]
     place = np.full(len(rows), -1)
     place[best] = np.arange(len(best))
@@ -118,6 +123,14 @@ def _weigh_hits(
     return belief, _scaled(np.bincount(regions, belief[holders] * profile))[homes]
 
 
+def _readability(neighborhood: Neighborhood, rows: Ints) -> Floats:
+    """Phrases say more than words, and nouns more than verbs and adjectives."""
+    concepts = neighborhood.knowledge.concepts
+    closing = (concepts.closing[rows] + 0.2) / (concepts.occurrences[rows] + 2)
+    readability: Floats = 1.2 ** concepts.lengths[rows] * np.minimum(closing + 0.01, 0.2) ** 0.3
+    return readability
+
+
 def _scaled(values: Floats) -> Floats:
     return values / max(values.max(initial=0), 1e-12)
 
@@ -146,8 +159,7 @@ def widening(neighborhood: Neighborhood, asked: Asked) -> Iterator[int]:
     rows = rows[homes[rows] >= 0]
     merit = _scaled(_arcs_from(neighborhood, sources, rows)) + 0.5 * np.isin(homes[rows], regions)
     concepts = knowledge.concepts
-    merit *= np.log1p(concepts.units[rows])
-    merit *= (0.1 + share(concepts.whole[rows], concepts.occurrences[rows])) ** 0.5
+    merit *= np.log1p(concepts.units[rows]) * _readability(neighborhood, rows)
     distinct = Distinct(asked)
     for row in rows[np.argsort(-merit, kind="stable")[:_CANDIDATES]].tolist():
         if distinct.admits(concepts.stems[row]):

@@ -58,7 +58,7 @@ def extract(stream: Stream, *, keep_all: bool = False) -> Extraction:
             stems=Strings.of(stems),
             lengths=np.where(unspaced, 1, runs.length).astype(np.uint8),
             occurrences=np.bincount(rows, minlength=size),
-            whole=np.bincount(rows[runs.whole], minlength=size),
+            closing=np.bincount(rows[runs.closing], minlength=size),
             units=count_distinct(rows, units[runs.starts], size),
             documents=count_distinct(rows, documents[runs.starts], size),
         )

@@ -24,10 +24,10 @@ class Candidates:
     starts: Ints
     concepts: Ints  # the same number for the same concept
     presentable: Bools  # whether its spelling here could name the concept
-    whole: Bools
+    closing: Bools  # whether punctuation follows
 
     def where(self, kept: Bools) -> "Candidates":
-        columns = self.starts, self.concepts, self.presentable, self.whole
+        columns = self.starts, self.concepts, self.presentable, self.closing
         return Candidates(self.length, *(column[kept] for column in columns))
 
     def counts(self) -> Ints:
@@ -57,6 +57,7 @@ def find_phrases(stream: Stream, words: Words, fewest: int) -> list[Candidates]:
     short_number = np.array([word.isdigit() and len(word) <= 2 for word in stream.folded])
     suffixes = np.flatnonzero(short_number[stream.words] & (stream.gaps == HYPHEN))
     roles[suffixes[roles[suffixes - 1] == CONTENT]] = WEAK
+    pause = ~follows
     follows &= roles != VOID
     term_counts = np.bincount(words.terms)[words.terms]
 
@@ -75,6 +76,7 @@ def find_phrases(stream: Stream, words: Words, fewest: int) -> list[Candidates]:
         cohesive = (counts >= _COHESION * (1 + links) * strongest) & (counts >= 3 + links)
         presentable = (inside[-1] != INFLECTED) & ((inside.min(0) >= INFLECTED) | cohesive)
         whole = ~follows[at + length] | (roles[at + length] != CONTENT)
+        closing = pause[at + length]
         kept = np.ones(len(at), np.bool_)
         if length > 1:
             compound = hyphen[spread[1:]].all(0)
@@ -82,7 +84,7 @@ def find_phrases(stream: Stream, words: Words, fewest: int) -> list[Candidates]:
             # One that always runs on is the start of something longer: "Office of Policy".
             kept = (counts >= fewest) & (_mostly(concepts, whole | compound, 0.15) | (counts < 3))
         kept &= _mostly(concepts, presentable, 0.3)
-        found.append(Candidates(length, at, concepts, presentable, whole).where(kept))
+        found.append(Candidates(length, at, concepts, presentable, closing).where(kept))
         starts = starts[follows[starts + length]]
     return without_fragments(found, len(stream.words))
 

@@ -129,11 +129,15 @@ def classify(stream: Stream, units: Ints) -> Words:
             found[(found == CONTENT) & modifies] = INFLECTED
         roles[here] = np.minimum(roles[here], found[local])
 
+    # A stem that mostly stands for stop words would find those: "Langs", "uses".
+    stem_at = terms[stream.words]
+    is_weak = np.bincount(stem_at, roles <= WEAK) > 0.7 * np.bincount(stem_at)
+    roles[is_weak[stem_at] & (roles > WEAK)] = WEAK
     roles[stream.unspaced[stream.words]] = CHARACTER
     _void_fragments(roles, stream)
-    roles[_find_codes(stream, terms[stream.words])] = VOID
+    roles[_find_codes(stream, stem_at)] = VOID
     common = [codes[at] for at in present if totals[at] >= 0.02 * len(languages)]
-    return Words(roles, terms[stream.words], stems, common)
+    return Words(roles, stem_at, stems, common)
 
 
 def _is_english_modifier(word: str, stem: str) -> bool:

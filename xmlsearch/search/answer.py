@@ -8,6 +8,7 @@ from xmlsearch.search.advice import advise
 from xmlsearch.search.evaluation import Search
 from xmlsearch.search.request import Request
 from xmlsearch.search.result import Result
+from xmlsearch.search.suggestions import suggest, widen
 
 
 def search(snapshot: Snapshot, request: Request) -> Result:
@@ -21,6 +22,9 @@ def search(snapshot: Snapshot, request: Request) -> Result:
 def answer(evaluated: Search) -> Result:
     request = evaluated.request
     result = Result(request, evaluated.total, notices=evaluated.notices)
+    if request.suggest and evaluated.chosen is None:
+        result.suggestions = suggest(evaluated.hits, request.q, evaluated.parsed)
+        result.related = widen(evaluated.hits, request.q, evaluated.parsed)
     if not result.total:
         result.advice = advise(evaluated)
         return result

@@ -45,7 +45,7 @@ def piece_keys(block: Block, slots: Sequence[int]) -> Ints:
 def stem_words(language: str, spellings: Sequence[str]) -> list[str]:
     """One stem for each spelling; its folded form if the language has no stemmer."""
     found = list(map(fold, spellings))
-    for stem, at in sorted(stems(language, spellings), reverse=True):
+    for stem, at in sorted(zip(*stems(language, spellings), strict=True), reverse=True):
         found[at] = stem or found[at]
     return found
 

@@ -44,6 +44,7 @@ class Suggestion:
     text: str
     query: str
     count: int
+    region: str  # the heading of its region; those of one region are listed together
 
 
 @dataclass
@@ -64,6 +65,7 @@ class Result:
     groups: list[HitGroup] = field(default_factory=list)
     hits: list[Hit] = field(default_factory=list)  # the page of the flat list, if one was asked for
     suggestions: list[Suggestion] = field(default_factory=list)
+    related: list[Suggestion] = field(default_factory=list)  # wider searches, if there are few hits
     notices: list[str] = field(default_factory=list)
     advice: list[Advice] = field(default_factory=list)
     error: str = ""  # the limit that the request was past

@@ -24,6 +24,7 @@ from xmlsearch.query import ParsedQuery, parse_query, tree
 from xmlsearch.query.parser import IN_RECORD
 from xmlsearch.query.tree import And, InRecord, Or, Query
 from xmlsearch.search.evidence import Published, published, stem_words
+from xmlsearch.search.result import Suggestion
 
 SHOWN = 8
 FEW_HITS = 5
@@ -36,13 +37,6 @@ _OCCURRENCES_A_HIT = 250
 _SHORT_FIELD_WORDS = 4
 _MOST_COLLECTIONS = 3
 _LONGEST_ADDITION = 120, 14  # characters, words
-
-
-class Suggestion(NamedTuple):
-    text: str
-    query: str
-    count: int  # type: ignore[assignment]
-    region: str
 
 
 class _Offer(NamedTuple):
@@ -71,13 +65,16 @@ def suggest(
         return []
     required = hits.query.queries if isinstance(hits.query, And) else (hits.query,)
 
+    # It must leave out a noticeable share of the hits, and keep more than a stray few.
+    fewest, most = 1 + min(hits.total // 40, 2), hits.total - 1 - hits.total // 12
+
     def follow(text: str, in_record: bool) -> tuple[str, int]:
         addition, query = as_query(text)
         if in_record:
             addition, query = f"{IN_RECORD}:{addition}", InRecord(query)
         count = hits.count(And((*required, query)))
         words = (typed, addition) if is_closed else (addition, typed)
-        return " ".join(map(str.strip, words)).strip(), count if count < hits.total else 0
+        return " ".join(map(str.strip, words)).strip(), count if fewest <= count <= most else 0
 
     with suppress(Unreadable):
         return _confirm(hits, _narrowing(hits, use_regions), follow)
