@@ -14,14 +14,15 @@ import time
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
-from itertools import product
+from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import combinations, product
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
+import numpy as np
 import pymetis
 from scipy.sparse.csgraph import connected_components
 
@@ -62,6 +63,8 @@ def index(source: Path, folder: Path) -> CollectionIndex:
             if sum(len(piece.xml) for piece in batches[-1]) > BLOCK_BYTES:
                 batches.append([])
             batches[-1] += pieces
+    if not batches[-1]:
+        raise SystemExit(f"{source} holds no XML that can be read")
     folder.mkdir()
     refs = tuple(BlockRef(folder / f"{number}.block") for number in range(len(batches)))
     for ref, batch in zip(refs, batches, strict=True):
@@ -90,6 +93,8 @@ def scores(
         result = search(snapshots[task.source], Request(tag=task.tag, per_group=0, suggest=False))
         rows = [(p.count, n, p.path) for n, each in enumerate(result.groups) for p in each.paths]
         group_of = {path: number for _, number, path in sorted(rows)}
+        if absent := task.senses.keys() - group_of.keys():
+            raise SystemExit(f"{task.source} has nothing at {min(absent)}")
         found.append(b_cubed([group_of[path] for path in task.senses], list(task.senses.values())))
     return found
 
@@ -126,8 +131,7 @@ def never(owner: type, judgement: str) -> Change:
 
 
 def components(similarity: partition.Matrix, _: object) -> list[list[int]]:
-    close = [[value >= partition.THRESHOLD for value in row] for row in similarity]
-    count, numbers = connected_components(close)
+    count, numbers = connected_components(np.array(similarity) >= partition.THRESHOLD)
     return [[v for v, number in enumerate(numbers) if number == n] for n in range(count)]
 
 
@@ -135,6 +139,7 @@ def weighted(weights: Weights) -> Change:
     return lambda: patch.dict(group.__kwdefaults__ or {}, weights=weights)
 
 
+ALTERNATE_VERTICES = swap(partition, "bisect", lambda part, _: (part[::2], part[1::2]))
 EVIDENCE: dict[str, Change] = {
     "parts": never(Vocabulary, "is_part"),
     "twins": never(Vocabulary, "has_twin"),
@@ -156,9 +161,7 @@ CORE: dict[str, Change] = {
         grouping, "partition", lambda similarity, _: [[v] for v in range(len(similarity))]
     ),
     "METIS (connected components instead)": swap(grouping, "partition", components),
-    "METIS (alternate vertices instead)": swap(
-        partition, "bisect", lambda part, _: (part[::2], part[1::2])
-    ),
+    "METIS (alternate vertices instead)": ALTERNATE_VERTICES,
     "rejoining": swap(partition, "rejoin", lambda parts, _: parts),
     "the subsequence term": weighted(Weights(subsequence=0)),
     "the substring term": weighted(Weights(substring=0)),
@@ -213,6 +216,27 @@ def report_quality(tasks: list[Task], indexes: dict[Path, CollectionIndex]) -> N
     print(f"{mean(found):.3f}  vocabulary left out: only the rules that help the others")
 
 
+def report_broad_searches(indexes: dict[Path, CollectionIndex]) -> None:
+    """With more lineages than groups, the cuts decide what shares a group. No labels are needed."""
+    stats = summary(Snapshot(tuple(indexes.values())))
+    with_text = sorted(path for path, counts in stats.items() if counts.with_text)
+    with patch.object(grouping, "partition", wraps=partition.partition) as calls:
+        for seed in range(20):
+            paths = random.Random(seed).sample(with_text, len(with_text) // 2)
+            group([Context(path) for path in paths], Structure(stats), tagged=False)
+    graphs = [call.args for call in calls.call_args_list if len(call.args[0]) > partition.MAX_PARTS]
+    for name, change in ("METIS", nullcontext), ("alternate vertices", ALTERNATE_VERTICES):
+        with change():
+            ties = [
+                similarity[i][j]
+                for similarity, sizes in graphs
+                for part in partition.partition(similarity, sizes)
+                for i, j in combinations(part, 2)
+            ]
+        if ties:
+            print(f"{mean(ties):.3f}  similarity within the groups of broad searches, with {name}")
+
+
 def report_speed(indexes: dict[Path, CollectionIndex]) -> None:
     stats = summary(Snapshot(tuple(indexes.values())))
     for size in (5, 30, 5000):
@@ -245,6 +269,7 @@ def main() -> None:
         indexes = {s: index(s, Path(scratch, str(n))) for n, s in enumerate(sources)}
         if arguments.only != "speed":
             report_quality(tasks, indexes)
+            report_broad_searches(indexes)
         if arguments.only != "quality":
             report_speed(indexes)
 

@@ -1,8 +1,8 @@
 """Reads a path in the light of the collection it is from."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from .attributes import find_key
@@ -32,7 +32,8 @@ class Structure:
         self.stats = stats
         self._vocabularies: dict[str, Vocabulary] = {}
         self._lineages: dict[Path, Lineage] = {}
-        self._keys: dict[tuple[str, str], str | None] = {}
+        self._key_of_tag = cache(self._find_key)
+        self._has_attributes = cache(self._find_attributes)
 
     def key(self, path: Path) -> Key | None:
         """The attribute, of the hit or its parent, whose value tells hits at this path apart."""
@@ -93,11 +94,19 @@ class Structure:
         vocabulary = self._vocabularies[path[0]]
         if vocabulary.is_subdivision(host, kind):
             return True
-        return vocabulary.is_optional(host, below) and (
-            vocabulary.is_wrapper(host, kind, below)
-            or vocabulary.is_variant(host, kind)
-            or self.holds_text(path[:step])
-        )
+        if not vocabulary.is_optional(host, below):
+            return False
+        if vocabulary.is_wrapper(host, kind, below):
+            # A parent with attributes is a thing with its own children, as an item with keywords.
+            return step < len(path) - 2 or not self._has_attributes(path[0], path[step])
+        return vocabulary.is_variant(host, kind) or self.holds_text(path[:step])
+
+    def _find_attributes(self, root: str, tag: str) -> bool:
+        """Whether some attribute is on most elements with this tag."""
+        counts = Counter[str]()
+        for attribute in self._attributes.get((root, tag), ()):
+            counts[attribute[-1]] += self.stats[attribute].count
+        return 2 * max(counts.values(), default=0) > self._vocabulary(root).total(tag).count
 
     def _leans_on_host(self, path: Path, step: int, host: str, kind: str) -> bool:
         vocabulary = self._vocabularies[path[0]]
@@ -120,17 +129,12 @@ class Structure:
             self._vocabularies[root] = Vocabulary(self._elements.get(root, {}))
         return self._vocabularies[root]
 
-    def _key_of_tag(self, root: str, tag: str) -> str | None:
-        if (root, tag) not in self._keys:
-            vocabulary = self._vocabulary(root)
-            attributes = [
-                (path, self.stats[path]) for path in self._attributes.get((root, tag), ())
-            ]
-            # The attributes of nested divisions name levels, which are one sense.
-            nested = vocabulary.is_recursive(vocabulary.kind(tag))
-            usage = vocabulary.total(vocabulary.kind(tag))
-            self._keys[root, tag] = None if nested else find_key(usage, attributes)
-        return self._keys[root, tag]
+    def _find_key(self, root: str, tag: str) -> str | None:
+        vocabulary = self._vocabulary(root)
+        if vocabulary.is_recursive(vocabulary.kind(tag)):
+            return None  # The attributes of nested divisions name levels, which are one sense.
+        attributes = [(path, self.stats[path]) for path in self._attributes.get((root, tag), ())]
+        return find_key(vocabulary.total(tag), attributes)
 
     @cached_property
     def _elements(self) -> dict[str, dict[Path, PathStats]]:

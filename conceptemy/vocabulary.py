@@ -98,12 +98,8 @@ class Vocabulary:
         attached = [
             usage
             for host, usage in hosts.items()
-            if usage.single
-            and (
-                anywhere
-                or self._share(host, kind) >= USUALLY
-                or usage.leading >= ALWAYS * usage.count
-            )
+            if (usage.single and (anywhere or usage.leading >= ALWAYS * usage.count))
+            or min(self._share(host, kind), usage.parents / usage.count) >= USUALLY
         ]
         if not attached or self.is_recursive(kind) or self.has_twin(kind):
             return False

@@ -102,6 +102,8 @@ def test_an_optional_wrapper_is_ignored(groups):
     steps = "<step>s</step>" * 3
     recipes = f"<recipe><n>1</n>{steps}</recipe><recipe><n>2</n><stage>{steps}</stage></recipe>"
     assert list(groups([f"<book>{recipes}</book>"], "step")) == ["step in recipe"]
+    things = recipes.replace("<stage>", '<stage oven="hot">')
+    assert len(groups([f"<book>{things}</book>"], "step")) == 2
 
 
 def test_a_variant_belongs_to_what_it_restates(groups):
