@@ -84,7 +84,7 @@ def _filter_for(user: "Reader") -> _Filter:
         return _Filter("NOT c.private")
     if getattr(user, "is_superuser", False):
         return _EVERYTHING
-    return _Filter(_GRANTED, (user.pk, user.pk))  # type: ignore[arg-type]
+    return _Filter(_GRANTED, (user.pk, user.pk))
 
 
 def _query(sql: str, parameters: tuple[int, ...]) -> list[tuple[Any, ...]]:

@@ -7,7 +7,7 @@ RUN_JOB = "xmlsearch.run_job"
 ASSIST = "xmlsearch.assist"
 
 # Jobs wait in the database, so one machine needs no broker beyond its worker's own memory.
-app = Celery("xmlsearch", broker=settings.REDIS_URL or "memory://", fixups=[])
+app = Celery("xmlsearch", broker=settings.REDIS_URL or "memory://localhost/", fixups=[])
 app.conf.update(
     task_default_queue="xmlsearch",
     task_ignore_result=True,

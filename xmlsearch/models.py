@@ -92,7 +92,7 @@ class Collection(models.Model):
     def __str__(self) -> str:
         return self.title or self.name
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         """Save the settings, and have the index rebuilt if they change what it holds."""
         with transaction.atomic():
             stored = Collection.objects.select_for_update().filter(pk=self.pk).first()

@@ -103,7 +103,7 @@ class _StrictHeader(tarfile.TarInfo):
     def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
         if not self.isfile() and self.size > MB:
             raise Refusal("a header in it is longer than the limit of 1 MB")
-        return super()._proc_member(archive)  # type: ignore[misc,no-any-return]
+        return super()._proc_member(archive)  # type: ignore[misc]
 
 
 def gunzipped_size(packed: Source) -> int:

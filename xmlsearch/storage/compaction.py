@@ -104,6 +104,7 @@ def _merge(collection: Collection, run: list[Block]) -> None:
                 format=first.format,
                 options=first.options,
             )
+            Job.objects.request(Job.Kind.NEIGHBORHOOD, current)  # It names the blocks it covers.
 
 
 def _drop_unused_companions(collection: Collection) -> None:
@@ -139,7 +140,7 @@ def _packs_to_rewrite(collection: Collection) -> Iterator[list[str]]:
 
 
 def _repack(collection: Collection, packs: list[str]) -> None:
-    originals = [
+    originals: list[Document | Companion] = [
         *Document.objects.filter(collection=collection, pack__in=packs).order_by("pack", "offset"),
         *Companion.objects.filter(collection=collection, pack__in=packs),
     ]

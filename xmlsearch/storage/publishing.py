@@ -116,7 +116,9 @@ def publish_neighborhood(collection: Collection, draft: Draft, file: str | None)
 def _mask_dead_slots(collection: Collection) -> None:
     alive = set(collection.documents.values_list("pk", flat=True))
     for block in collection.blocks.all():
-        masked = [slot for slot, document in enumerate(block.slots) if document not in alive]
+        dead = (slot for slot, document in enumerate(block.slots) if document not in alive)
+        # Never unmask: a restored database may give a deleted document's id to a new one.
+        masked = sorted({*block.masked, *dead})
         if len(masked) == len(block.slots):
             block.delete()
         elif masked != block.masked:

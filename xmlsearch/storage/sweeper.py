@@ -2,30 +2,31 @@
 
 from datetime import timedelta
 
+from django.apps import apps
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from xmlsearch.models import Block, Collection, Companion, Document, Job, UnusedFile
-from xmlsearch.neighborhoods.models import Node
+from xmlsearch.models import UnusedFile
 from xmlsearch.storage.drafts import Draft, remove
 from xmlsearch.storage.folder import AREAS, WORK, is_locked, locate, lock_file, locked
 
-_REFERENCES = (
-    (Document, "pack"),
-    (Companion, "pack"),
-    (Block, "file"),
-    (Collection, "neighborhood"),
-    (Job, "upload"),
-    (Node, "file"),
-)
+# Every column that names a file. A file named nowhere else is removed.
+_REFERENCES = {
+    "xmlsearch.Document": "pack",
+    "xmlsearch.Companion": "pack",
+    "xmlsearch.Block": "file",
+    "xmlsearch.Collection": "neighborhood",
+    "xmlsearch.Job": "upload",
+    "neighborhoods.Node": "file",
+}
 
 
 def files_in_use(database: str = "default") -> set[str]:
     """One query, so one moment."""
     first, *others = (
-        model._default_manager.using(database).order_by().values_list(field, flat=True)
-        for model, field in _REFERENCES
+        apps.get_model(model).objects.using(database).order_by().values_list(field, flat=True)
+        for model, field in _REFERENCES.items()
     )
     return set(first.union(*others)) - {""}
 
