@@ -170,7 +170,7 @@ def _void_fragments(roles: Ints, stream: Stream) -> None:
 
 
 def _looks_like_code(spelling: str) -> bool:
-    if not spelling.isascii() or spelling.istitle() and spelling.isalpha() and spelling[1:]:
+    if not spelling.isascii() or (spelling.istitle() and spelling.isalpha() and spelling[1:]):
         return False
     return not spelling.isalpha() or len(spelling) <= (5 if spelling.isupper() else 3)
 

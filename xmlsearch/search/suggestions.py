@@ -8,8 +8,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
-from typing import NamedTuple
+from itertools import compress, islice
+from operator import not_
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -22,14 +23,15 @@ from xmlsearch.index.hits import Hits
 from xmlsearch.index.matching import records
 from xmlsearch.query import ParsedQuery, parse_query, tree
 from xmlsearch.query.parser import IN_RECORD
-from xmlsearch.query.tree import And, InRecord, Or, Query
+from xmlsearch.query.tree import Or, Text
+from xmlsearch.search.counting import Narrowing
 from xmlsearch.search.evidence import Published, published, stem_words
 from xmlsearch.search.result import Suggestion
 
 SHOWN = 8
 FEW_HITS = 5
 
-_MOST_COUNTED = 14
+_SPARE_OFFERS = 0, 2, 2  # counted beyond those still wanted, in each round
 _BEST_HITS = 40
 _SAMPLED_HITS = 240
 _SAMPLED_WORDS = 6_000
@@ -44,13 +46,17 @@ class _Offer(NamedTuple):
     row: int
     in_record: bool = False
 
+    @property
+    def text(self) -> str:
+        return self.source.root.knowledge.concepts.texts[self.row]
+
 
 @lru_cache(maxsize=4096)
-def as_query(concept: str) -> tuple[str, Query]:
+def as_query(concept: str) -> tuple[str, Text]:
     """A concept as it would be typed, and its tree. A single word finds its inflections too."""
     is_word = concept.isalnum() and concept not in ("AND", "OR", "NOT")
     typed = concept if is_word else f'"{concept}"'
-    return typed, parse_query(typed, lambda _: False, tagged=False).query
+    return typed, cast(Text, parse_query(typed, lambda _: False, tagged=False).query)
 
 
 def suggest(
@@ -59,25 +65,28 @@ def suggest(
     """Searches that each keep some of these hits, ordered by region."""
     if hits.total < 2 or not published(hits.snapshot) or not _has_room(hits, typed):
         return []
-    # A word typed after a loose end, such as an open quote or an OR, would become part of it.
-    is_closed = not parsed.notices and not typed.rstrip().endswith(":")
+    is_closed = _is_closed(typed, parsed)
     if not is_closed and re.match(r"[\s)]*(AND|OR)\b", typed):
         return []
-    required = hits.query.queries if isinstance(hits.query, And) else (hits.query,)
-
     # It must leave out a noticeable share of the hits, and keep more than a stray few.
     fewest, most = 1 + min(hits.total // 40, 2), hits.total - 1 - hits.total // 12
+    counter = Narrowing(hits)
 
-    def follow(text: str, in_record: bool) -> tuple[str, int]:
-        addition, query = as_query(text)
-        if in_record:
-            addition, query = f"{IN_RECORD}:{addition}", InRecord(query)
-        count = hits.count(And((*required, query)))
-        words = (typed, addition) if is_closed else (addition, typed)
-        return " ".join(map(str.strip, words)).strip(), count if fewest <= count <= most else 0
+    def follow(offers: list[_Offer]) -> Iterator[tuple[str, int]]:
+        trees = [as_query(offer.text)[1] for offer in offers]
+        in_record = [offer.in_record for offer in offers]
+        counts = {
+            False: iter(counter.in_hits(list(compress(trees, map(not_, in_record))))),
+            True: iter(counter.in_records(list(compress(trees, in_record)))),
+        }
+        for offer in offers:
+            addition = f"{IN_RECORD}:" * offer.in_record + as_query(offer.text)[0]
+            words = (typed.strip(), addition) if is_closed else (addition, typed.strip())
+            count = next(counts[offer.in_record])
+            yield " ".join(words).strip(), count if fewest <= count <= most else 0
 
     with suppress(Unreadable):
-        return _confirm(hits, _narrowing(hits, use_regions), follow)
+        return _confirm(_narrowing(hits, use_regions), follow)
     return []
 
 
@@ -85,22 +94,27 @@ def widen(hits: Hits, typed: str, parsed: ParsedQuery) -> list[Suggestion]:
     """For a search with few hits or none: searches for related concepts, which find more."""
     if hits.total >= FEW_HITS or not hits.sought or not _has_room(hits, typed):
         return []
-    keeps_hits = hits.total and not parsed.notices and not typed.rstrip().endswith(":")
+    keeps_hits = hits.total > 0 and _is_closed(typed, parsed)
     alternatives = hits.query.queries if isinstance(hits.query, Or) else (hits.query,)
 
-    def follow(text: str, _: bool) -> tuple[str, int]:
-        addition, query = as_query(text)
-        if keeps_hits:
-            own = typed.strip() if isinstance(hits.query, tree.Text | Or) else f"({typed.strip()})"
-            addition, query = f"{own} OR {addition}", Or((*alternatives, query))
-        count = hits.count(query)
-        return addition, count if count > hits.total else 0
+    own = typed.strip() if isinstance(hits.query, Text | Or) else f"({typed.strip()})"
+
+    def follow(offers: list[_Offer]) -> Iterator[tuple[str, int]]:
+        for offer in offers:
+            addition, query = as_query(offer.text)
+            count = hits.count(Or((*alternatives, query)) if keeps_hits else query)
+            yield f"{own} OR " * keeps_hits + addition, count if count > hits.total else 0
 
     def offers(source: Published) -> Iterator[_Offer]:
         return (_Offer(source, row) for row in widening(source.root, _asked(hits, source)))
 
     sources = published(hits.snapshot).values()
-    return _confirm(hits, _in_turn([(1, offers(source)) for source in sources]), follow)
+    return _confirm(_in_turn([(1, offers(source)) for source in sources]), follow)
+
+
+def _is_closed(typed: str, parsed: ParsedQuery) -> bool:
+    """A word typed after a loose end, such as an open quote or an OR, would become part of it."""
+    return not parsed.notices and not typed.rstrip().endswith(":")
 
 
 def _has_room(hits: Hits, typed: str) -> bool:
@@ -125,25 +139,28 @@ def _asked(hits: Hits, source: Published) -> Asked:
 
 
 def _confirm(
-    hits: Hits, offers: Iterable[_Offer], follow: Callable[[str, bool], tuple[str, int]]
+    offers: Iterator[_Offer], follow: Callable[[list[_Offer]], Iterable[tuple[str, int]]]
 ) -> list[Suggestion]:
-    """Counts the offers in turn, and gathers those that lead somewhere under their regions."""
+    """Counts the offers, and gathers those that lead somewhere under their regions."""
     regions: dict[tuple[str, int], list[Suggestion]] = {}
-    shown = 0
-    seen: set[str] = set()
-    for source, row, in_record in islice(offers, _MOST_COUNTED):
-        concepts, home = source.root.knowledge.concepts, int(source.root.homes[row])
-        if concepts.stems[row] in seen:
-            continue
-        seen.add(concepts.stems[row])
-        query, count = follow(concepts.texts[row], in_record)
-        if count:
-            group = regions.setdefault((source.index.name, home), [])
-            text = concepts.texts[row]
-            heading = group[0].region if group else _heading(source, home) or text
-            group.append(Suggestion(text, query, count, heading))
-            if (shown := shown + 1) == SHOWN:
-                break
+    seen, wanted = set[str](), SHOWN
+    for spare in _SPARE_OFFERS:
+        batch = []
+        for offer in islice(offers, wanted + spare):
+            stems = offer.source.root.knowledge.concepts.stems[offer.row]
+            if stems not in seen:
+                seen.add(stems)
+                batch.append(offer)
+        for offer, (query, count) in zip(batch, follow(batch), strict=True):
+            if count:
+                home = int(offer.source.root.homes[offer.row])
+                group = regions.setdefault((offer.source.index.name, home), [])
+                heading = group[0].region if group else _heading(offer.source, home) or offer.text
+                group.append(Suggestion(offer.text, query, count, heading))
+                if not (wanted := wanted - 1):
+                    break
+        if not wanted:
+            break
     return [suggestion for group in regions.values() for suggestion in group]
 
 
