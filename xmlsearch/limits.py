@@ -29,6 +29,8 @@ QUERY_WORDS = 500
 QUERY_NESTING = 30
 WILDCARD_WORDS = 100_000
 PAGING_DEPTH = 100_000
+EXPORT_COLUMNS = 100
+CELL_CHARACTERS = 32_000  # what a spreadsheet holds in one cell of a CSV file
 
 
 class Refusal(Exception):
