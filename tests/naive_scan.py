@@ -194,7 +194,7 @@ class Scan:
         self._places = {}
 
     def places(self, leaf, tag):
-        """Each occurrence: the smallest node that holds it, its words' owners, and if in a value."""
+        """Each occurrence: the smallest node that holds it, its words' owners, if in a value."""
         if leaf[0] == "scope":
             return [(hit, [hit], False) for hit in self.hits(leaf[2], leaf[1])]
         if leaf[0] == "range":

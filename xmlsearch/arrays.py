@@ -70,6 +70,14 @@ def among(values: Ints, ordered: Ints) -> Bools:
     return found
 
 
+def in_use(numbers: Ints, limit: int) -> tuple[Ints, Ints]:
+    """Which numbers below the limit occur, and a table that renumbers them and keeps -1."""
+    used = np.bincount(numbers, minlength=limit).nonzero()[0]
+    renumbered = np.full(limit + 1, -1, np.int32)
+    renumbered[used] = np.arange(len(used))
+    return used, renumbered
+
+
 def narrow(values: Ints) -> Ints:
     """Non-negative integers in the smallest type that holds them."""
     return values.astype(np.min_scalar_type(values.max(initial=0)))

@@ -56,7 +56,7 @@ def test_naming_the_root_makes_the_file_one_record(tmp_path):
 def test_a_large_file_that_is_no_list_is_cut_all_the_same(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "BLOCK_BYTES", 1000)
     lines = "".join(f"own{n} <t:l>line {n}</t:l>" for n in range(400))
-    xml = f'<t:tei xmlns:t="urn:t" k="v"><t:h>head</t:h><t:text><t:p>{lines}end</t:p></t:text></t:tei>'
+    xml = f'<t:tei xmlns:t="u:t" k="v"><h>head</h><t:text><t:p>{lines}end</t:p></t:text></t:tei>'
     assert max(len(piece.xml) for piece in pieces_of(xml)) < 2000
     shelf = Shelf(tmp_path).add(xml, pieces_per_block=1)
     assert shelf.search("line", "l").total == 400

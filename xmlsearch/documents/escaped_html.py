@@ -4,6 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from lxml import etree
 from lxml.html.defs import block_tags, tags
@@ -15,7 +16,7 @@ _FEWEST_VALUES = 10
 _HTML5 = {"article", "aside", "figure", "figcaption", "footer", "header", "main", "section"}
 _NAMES = "|".join(sorted(tags | _HTML5))
 _TAG = re.compile(rf"</?(?:{_NAMES})(?:\s[^<>]*)?/?>", re.IGNORECASE)
-_ESCAPED_TAG = re.compile(rb"&lt;/?[A-Za-z]")
+_ESCAPED_TAG = re.compile(rf"&lt;/?(?i:{_NAMES})(?:\s|/|&gt;|&#)".encode())
 _BLOCKS = block_tags | _HTML5 | {"br", "img"}
 _PAGE_PARSER = etree.HTMLParser(remove_comments=True, remove_pis=True, huge_tree=True)
 _SUSPECTS = etree.XPath("//*[not(*)][contains(., '<')] | //@*[contains(., '<')]")
@@ -23,7 +24,8 @@ _NONCHARACTERS = re.compile("[\ufffe\uffff]")
 
 
 def may_hold_html(xml: bytes) -> bool:
-    return len(_ESCAPED_TAG.findall(xml)) > _FEWEST_VALUES // 2
+    tags_found = _ESCAPED_TAG.finditer(xml, xml.find(b"&")) if b"&" in xml else iter(())
+    return any(islice(tags_found, _FEWEST_VALUES // 2, None))
 
 
 def find_html_paths(root: Element) -> frozenset[Path]:

@@ -32,18 +32,16 @@ def infer_routes(root: Element) -> list[Route]:
         if len(entries) >= fewest:
             return [route, *((*route, tag) for tag in _inner_lists(element, entries))]
         structured = [child for child in children if len(child)]
-        is_repeated = len({child.tag for child in structured}) < len(structured)
         # After a structured header, a list further down is a part of the document.
-        if not structured or is_repeated or fewest == _LONG_LIST:
+        if not structured or fewest == _LONG_LIST:
             break
+        wrapper = max(structured, key=len)
         if len(structured) == 1:
-            wrapper = structured[0]
             fewest = max(fewest, _SHORT_LIST if len(children) > 1 else 2)
+        elif route or len(wrapper) < _LONG_LIST or _size([wrapper]) < _BULK * _size(children):
+            break
         else:
-            wrapper = max(structured, key=lambda child: _size([child]))
             fewest = _LONG_LIST
-            if route or _size([wrapper]) < _BULK * _size(children):
-                break
         element, route = wrapper, (*route, str(wrapper.tag))
     return []
 
@@ -52,8 +50,8 @@ def mark_containers(root: Element, routes: list[Route], record_tag: str) -> None
     """Marks the ancestors of the named records or, if there are none, the inferred containers."""
     named = as_xpath(parse_tag_path(record_tag))(root) if record_tag else []
     records = {element for element in named if isinstance(element, Element)}
-    for parent in {record.getparent() for record in records} - {None}:
-        chain = [parent, *parent.iterancestors()]
+    for parent in {record.getparent() for record in records}:
+        chain = [] if parent is None else [parent, *parent.iterancestors()]
         if records.isdisjoint(chain):
             _mark(chain)
     for route in [] if records else routes:
@@ -117,7 +115,7 @@ def _entries(element: Element, children: list[Element]) -> list[Element]:
     header = [child for child in children if counts[child.tag] == 1]
     # A feed has the same fields as its items, and may be only half items.
     is_feed = children[-1] is entries[-1] and any(counts[field.tag] for field in entries[-1])
-    share = 1 - _size(header) / _size(children)
+    share = 1 - _size(header) / (_size(header) + _size(sample) * len(entries) / len(sample))
     return entries if share >= (_BULK / 2 if is_feed else _BULK) else []
 
 

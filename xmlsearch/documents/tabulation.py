@@ -8,13 +8,23 @@ from typing import NamedTuple
 import numpy as np
 
 from xmlsearch import limits
-from xmlsearch.arrays import Bools, Ints, Numbering, distinct, firsts, offsets, ranges
+from xmlsearch.arrays import (
+    NO_INTS,
+    Bools,
+    Ints,
+    Numbering,
+    distinct,
+    firsts,
+    in_use,
+    offsets,
+    ranges,
+)
 from xmlsearch.documents.names import CONTAINER, HIDDEN, RESERVED, local_name
 from xmlsearch.documents.options import ReadOptions
 from xmlsearch.documents.pieces import Piece
 from xmlsearch.documents.preparation import prepare
 from xmlsearch.documents.table import Flag, Kind, Slot, Table
-from xmlsearch.documents.tags import Tags, split_tags
+from xmlsearch.documents.tags import END, Tags, split_tags
 from xmlsearch.text import markers
 from xmlsearch.text.stemming import language_code
 
@@ -45,7 +55,7 @@ class _Attributes:
     def named(self, name: str) -> dict[int, str]:
         """The value of this attribute, by element."""
         matches = np.array([spelt == name for spelt in self._tags.attribute_names], np.bool_)
-        found = matches[self.name].nonzero()[0] if matches.any() else []
+        found = matches[self.name].nonzero()[0] if matches.any() else NO_INTS
         pairs = zip(self.owner[found].tolist(), self.value[found].tolist(), strict=True)
         return {owner: self._tags.values[value].decode() for owner, value in pairs}
 
@@ -63,7 +73,7 @@ def tabulate(pieces: Sequence[Piece], options: ReadOptions) -> Table:
     searched, noted = ~attributes.is_note, attributes.is_note
     owner = attributes.owner[searched]
     kinds, kind = _classify(tags, tree, name, attributes, language_code(options.language))
-    used, value = np.unique(attributes.value[searched], return_inverse=True)
+    used, renumbered = in_use(attributes.value[searched], len(tags.values))
     notes = Numbering[tuple[int, int]]()
     note = notes(
         list(zip(attributes.name[noted].tolist(), attributes.value[noted].tolist(), strict=True))
@@ -83,7 +93,7 @@ def tabulate(pieces: Sequence[Piece], options: ReadOptions) -> Table:
         opening=tag_offsets[tree.start_tag],
         closing=tag_offsets[tree.end_tag],
         ordinal=_number_siblings(tags, tree, name, spanning),
-        value=value,
+        value=renumbered[attributes.value[searched]],
         notes=[(tags.attribute_names[n], tags.values[v].decode()) for n, v in notes.items],
         note_owner=attributes.owner[noted],
         note=note,
@@ -95,7 +105,7 @@ def tabulate(pieces: Sequence[Piece], options: ReadOptions) -> Table:
 
 
 def _nest(tags: Tags) -> _Tree:
-    is_end = np.array([name.startswith("/") for name in tags.names])[tags.name][tags.sequence]
+    is_end = (tags.name == tags.names.index(END.decode()))[tags.sequence]
     depth = (np.where(is_end, -1, 1).cumsum() + is_end).astype(np.uint16)
     # Among the tags of one depth, starts and ends alternate.
     by_depth = depth.argsort(kind="stable")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from xmlsearch.arrays import Ints, Numbering, narrow, offsets
+from xmlsearch.arrays import NO_INTS, Ints, Numbering, narrow, offsets
 from xmlsearch.documents import Piece, ReadOptions
 from xmlsearch.documents.names import folded_name
 from xmlsearch.documents.table import Flag, Table
@@ -65,9 +65,14 @@ def write_block(path: Path, table: Table) -> None:
 
 def _sorted_terms(terms: list[bytes]) -> tuple[list[bytes], Ints]:
     """The distinct terms in order, and where each given one is among them."""
-    ordered = sorted(dict.fromkeys(terms))
-    place = dict(zip(ordered, range(len(ordered)), strict=True))
-    return ordered, np.fromiter(map(place.__getitem__, terms), np.int32, len(terms))
+    numbering = Numbering[bytes]()
+    numbers, unordered = numbering(terms), numbering.items
+    # Ordered by their first eight bytes, they leave Python's sort little to do.
+    roughly = np.array(unordered, "S8").view(">u8").astype(np.uint64).argsort().tolist()
+    order = sorted(roughly, key=unordered.__getitem__)
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order))
+    return list(map(unordered.__getitem__, order)), place[numbers]
 
 
 def keyword_term(spelling: str) -> str:
@@ -81,15 +86,12 @@ def _write_words(writer: ArrayFieldWriter, stream: NewStream, table: Table, valu
     writer.add_field(
         "keyword", terms, term_number[stream.spelling], np.arange(len(stream.spelling), dtype="u4")
     )
-    stem_terms: list[bytes] = []
-    forms: list[int] = []
+    stem_terms, forms = list[bytes](), [NO_INTS]
     for language, used in _spellings_by_language(stream, table, value):
-        spelt = dict(zip(term_number[used].tolist(), used.tolist(), strict=True))
-        numbers = list(spelt)
-        found = stems(language, [spellings[at] for at in spelt.values()])
-        stem_terms += [f"{language}\0{stem}".encode() for stem, _ in found]
-        forms += [numbers[at] for _, at in found]
-    writer.add_field("stem", *_sorted_terms(stem_terms), np.array(forms, np.uint32))
+        found, of = stems(language, list(map(spellings.__getitem__, used.tolist())))
+        stem_terms += [f"{language}\0{stem}".encode() for stem in found]
+        forms.append(term_number[used[of]])
+    writer.add_field("stem", *_sorted_terms(stem_terms), np.concatenate(forms))
 
 
 def _spellings_by_language(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from xmlsearch.arrays import Bools, Ints, Numbering, distinct, offsets
+from xmlsearch.arrays import Bools, Ints, Numbering, in_use, offsets
 from xmlsearch.documents.table import Kind, Table
 from xmlsearch.index.building import write_block
 from xmlsearch.index.snapshot import BlockRef, Part
@@ -16,14 +16,6 @@ def merge_blocks(path: Path, refs: Sequence[BlockRef]) -> None:
     """Writes the unmasked slots, of which there must be some, in order."""
     parts = [part for part in map(Part, refs) if part.live_slots.any()]
     write_block(path, _concatenate([_live_table(part) for part in parts]))
-
-
-def _used(items: Sequence[object], column: Ints) -> tuple[Ints, Ints]:
-    """The numbers that a column still uses, and a table from old numbers to new."""
-    used = distinct(column).astype(np.int64)
-    renumbered = np.full(len(items) + 1, -1, np.int32)  # the last entry keeps -1 as it is
-    renumbered[used] = np.arange(len(used))
-    return used, renumbered
 
 
 def _live_table(part: Part) -> Table:
@@ -39,11 +31,11 @@ def _live_table(part: Part) -> Table:
     shift = np.repeat(offsets(ends - starts)[:-1] - starts, slot_sizes[live_slots])
     text = b"".join(map(block.marked_text.read, starts.tolist(), ends.tolist()))
 
-    kinds, new_kind = _used(block.kinds, block.kind[node])
+    kinds, new_kind = in_use(block.kind[node], len(block.kinds))
     all_values = block.reader.attribute_values.terms()
-    values, new_value = _used(all_values, block.value[attribute])
+    values, new_value = in_use(block.value[attribute], len(all_values))
     noted, spans = element[block.note_owner], element[block.spanning]
-    notes, new_note = _used(block.notes, block.note[noted])
+    notes, new_note = in_use(block.note[noted], len(block.notes))
     kept_kinds = [block.kinds[kind] for kind in kinds.tolist()]
     return Table(
         slots=[slot for slot, live in zip(block.slots, live_slots, strict=True) if live],

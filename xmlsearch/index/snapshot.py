@@ -30,6 +30,7 @@ class CollectionIndex:
     blocks: tuple[BlockRef, ...]
     neighborhood: Path | None = None
     title_path: str = ""
+    rebuilding: bool = False  # it has no blocks until its reindex ends
 
 
 class Remembering:

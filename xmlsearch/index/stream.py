@@ -10,12 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xmlsearch.arrays import Ints, Numbering, narrow, offsets
+from xmlsearch.arrays import Ints, narrow, offsets
 from xmlsearch.documents.table import Table
 from xmlsearch.index.blockfile import BlockFile
 from xmlsearch.limits import MB
+from xmlsearch.slices import SliceNumbering
 from xmlsearch.text import markers
-from xmlsearch.text.tokenizer import Tokens, joins, spellings, tokenize
+from xmlsearch.text.tokenizer import Tokens, joins, tokenize
 
 # One byte per position: what precedes the word, and its run counted from its stride's first.
 _STRIDE_BITS = 6
@@ -38,7 +39,7 @@ class NewStream:
 
 def read_stream(table: Table, values: list[bytes]) -> NewStream:
     """`values` are the table's, in the order that they are numbered in the block."""
-    numbering = Numbering[bytes]()
+    numbering = SliceNumbering()
     text_start, text_gap, text_words, text_joins = _scan(table.text, numbering)
     joined_values = markers.RECORD.join([b"", *values])
     value_start, value_gap, value_words, value_joins = _scan(joined_values, numbering)
@@ -73,7 +74,7 @@ def read_stream(table: Table, values: list[bytes]) -> NewStream:
         "stream.join_sizes": narrow(joined[1] - joined[0]),
     }
     return NewStream(
-        spellings=numbering.items,
+        spellings=numbering.numbering.items,
         spelling=np.concatenate([text_words, value_words, joined[2].astype(np.int32)]),
         arrays=arrays,
         element_words=after_tag[elements:] - after_tag[:elements],
@@ -84,24 +85,23 @@ def read_stream(table: Table, values: list[bytes]) -> NewStream:
     )
 
 
-def _scan(text: bytes, numbering: Numbering[bytes]) -> tuple[Ints, Ints, Ints, Ints]:
+def _scan(text: bytes, numbering: SliceNumbering) -> tuple[Ints, Ints, Ints, Ints]:
     """Each word's offset, gap and spelling, and the (start, end, spelling) of each joined word.
 
     It takes a megabyte at a time, which keeps the arrays small and in the processor's cache.
     """
-    starts, gaps, words, joined = [], [], [], []
+    starts, gaps, words, joined = (list[Ints]() for _ in range(4))
     at = count = carried_gap = 0
     while at < len(text) or not starts:
         cut = _SAFE_CUT.search(text, at + MB)
         part = text[at : cut.start() if cut else len(text)]
         tokens = tokenize(part)
-        spelt = spellings(part, tokens)
         tokens.gap[0] = max(tokens.gap[0], carried_gap)
         starts.append((tokens.start + at).astype(np.uint32))
         gaps.append(tokens.gap[:-1])
-        words.append(numbering(spelt))
-        joined.append(_joined(tokens, spelt, count, numbering))
-        at, count, carried_gap = at + len(part), count + len(spelt), tokens.gap[-1]
+        words.append(numbering(part, tokens.start, tokens.end))
+        joined.append(_joined(part, tokens, count, numbering))
+        at, count, carried_gap = at + len(part), count + len(tokens.start), tokens.gap[-1]
     return (
         np.concatenate(starts),
         np.concatenate(gaps),
@@ -110,10 +110,12 @@ def _scan(text: bytes, numbering: Numbering[bytes]) -> tuple[Ints, Ints, Ints, I
     )
 
 
-def _joined(tokens: Tokens, spelt: list[bytes], base: int, numbering: Numbering[bytes]) -> Ints:
-    start, end = joins(tokens)
-    whole = [b"".join(spelt[a:b]) for a, b in zip(start.tolist(), end.tolist(), strict=True)]
-    return np.stack([start + base, end + base, numbering(whole)])
+def _joined(text: bytes, tokens: Tokens, base: int, numbering: SliceNumbering) -> Ints:
+    first, after = joins(tokens)
+    text = markers.unglue(text)
+    bounds = zip(tokens.start[first].tolist(), tokens.end[after - 1].tolist(), strict=True)
+    whole = [text[a:b].replace(markers.TAG, b"") for a, b in bounds]
+    return np.stack([first + base, after + base, numbering.numbering(whole)])
 
 
 class Stream:

@@ -66,7 +66,7 @@ def _inflections(block: Block, spelling: str, own: range) -> dict[str | None, li
 
 @lru_cache(maxsize=256)  # each block asks in turn
 def _stems(language: str, spelling: str) -> list[str]:
-    return [stem for stem, _ in stems(language, [spelling])]
+    return stems(language, [spelling])[0]
 
 
 def similar(block: Block, folded: str, edits: int) -> list[int]:

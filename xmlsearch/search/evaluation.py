@@ -25,7 +25,11 @@ class Search:
 
     def __init__(self, snapshot: Snapshot, request: Request) -> None:
         self.snapshot, self.request = snapshot, request
-        self.notices: list[str] = []
+        self.notices = [
+            f"{collection.title} is being reindexed, so its hits are missing for now."
+            for collection in snapshot.collections
+            if collection.rebuilding
+        ]
         self.tag = self._read_tag()
         self.parsed = parse_query(
             request.q, lambda path: has_tags(snapshot, path), tagged=self.tag is not None

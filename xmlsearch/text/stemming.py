@@ -28,23 +28,23 @@ def has_stemmer(language: str) -> bool:
     return True
 
 
-def stems(language: str, spellings: Sequence[str]) -> list[tuple[str, int]]:
-    """Folded stems, each with the index of its spelling.
+def stems(language: str, spellings: Sequence[str]) -> tuple[list[str], list[int]]:
+    """Folded stems, and for each the index of its spelling.
 
     An accented word has the stem of its plain form too, so that it is found from a keyboard
     without the accents. Words with digits have none.
     """
     if not has_stemmer(language):
-        return []
+        return [], []
     if language not in vars(_local):
         vars(_local)[language] = Stemmer.Stemmer(language, 0)
     stemmer = vars(_local)[language]
-    plain = [at for at, word in enumerate(spellings) if word.isascii() and word.isalpha()]
-    found = list(
-        zip(stemmer.stemWords([spellings[at].lower() for at in plain]), plain, strict=True)
-    )
-    for at, word in enumerate(spellings):
-        if not word.isascii() and not any(map(str.isdigit, word)):
-            forms = unicodedata.normalize("NFKC", word).lower(), fold(word)
-            found += [(stem, at) for stem in {fold(stem) for stem in stemmer.stemWords(forms)}]
-    return found
+    of = [at for at, word in enumerate(spellings) if word.isascii() and word.isalpha()]
+    found = stemmer.stemWords([spellings[at].lower() for at in of])
+    for at in [at for at, word in enumerate(spellings) if not word.isascii()]:
+        if not any(map(str.isdigit, word := spellings[at])):
+            forms = {unicodedata.normalize("NFKC", word).lower(), fold(word)}
+            for stem in set(map(fold, set(stemmer.stemWords(forms)))):
+                found.append(stem)
+                of.append(at)
+    return found, of

@@ -51,7 +51,6 @@ def _classify_byte(byte: bytes) -> int:
 
 
 _BYTE_CLASSES = bytes(_classify_byte(bytes([byte])) for byte in range(256))
-_BLANKED = bytes(byte if _BYTE_CLASSES[byte] >= _LETTER else 32 for byte in range(256))
 # Filled in as characters are met: classifying all of Unicode would take a second.
 _character_classes = np.full(0x110000, _UNKNOWN, np.uint8)
 
@@ -99,19 +98,6 @@ def _classify_beyond_ascii(raw: Ints, classes: Ints) -> Ints:
     classes[followers] = np.where(bases < 0, TOUCHING, classes[bases])
     unspaced: Ints = leads[lead_classes == _UNSPACED]
     return unspaced
-
-
-def spellings(text: bytes, tokens: Tokens) -> list[bytes]:
-    """Each word's bytes."""
-    if text.isascii():
-        return text.translate(_BLANKED).split()
-    edges = np.zeros(len(text) + 1, np.int8)
-    edges[tokens.start] = 1
-    edges[tokens.end] -= 1
-    in_word = edges[:-1].cumsum(dtype=np.int8).view(np.bool_)
-    blanked = np.where(in_word, np.frombuffer(text, np.uint8), np.uint8(32))
-    abutting = tokens.start[1:][tokens.start[1:] == tokens.end[:-1]]
-    return np.insert(blanked, abutting, 32).tobytes().split()
 
 
 def touching(tokens: Tokens) -> Bools:

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from xmlsearch.catalog import UnknownCollection, unrestricted_snapshot
 from xmlsearch.management.base import DataCommand
 from xmlsearch.search import Hit, Request, Result, search
 
@@ -27,10 +26,7 @@ class Command(DataCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         request = Request(" ".join(options["query"]), options["tag"], per_group=options["hits"])
-        try:
-            result = search(unrestricted_snapshot(options["collection"]), request)
-        except UnknownCollection as unknown:
-            raise CommandError(str(unknown)) from unknown
+        result = search(self.snapshot(options["collection"]), request)
         if result.error:
             raise CommandError(result.error)
         if options["json"]:
