@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from heapq import nlargest
 from math import hypot
 
 from .paths import Path, PathStats
@@ -16,6 +17,7 @@ ALWAYS = 0.9  # "always", leaving room for the odd exception that real files hav
 USUALLY = 0.75
 SOMETIMES = 0.25
 MANY_HOSTS = 5
+MAX_SIBLINGS = 64  # a tag is compared with this many; files that keep data in names have thousands
 ALIKE = 0.7  # the cosine from which two tags' children count as the same
 PHRASE_WORDS = 12  # formatting is shorter than this on average; notes and quotations are longer
 PROSE = 0.2  # running text has at least this share of its words outside its child elements
@@ -121,7 +123,7 @@ class Vocabulary:
                 or self._likeness(sibling, kind) >= ALWAYS
             )
             and self.standard_form(sibling) != self.standard_form(kind)
-            for sibling in self.children(host)
+            for sibling in self._commonest(host)
         )
 
     def is_wrapper(self, host: str, kind: str, child: str) -> bool:
@@ -145,16 +147,20 @@ class Vocabulary:
         if nested is None or nested.count < SOMETIMES * self.total(kind).count:
             return False
         home = self._home(kind)
-        return host != home and self.hosts(host).keys().isdisjoint(self.hosts(home))
+        return host != home and self.hosts(host).keys().isdisjoint(self.hosts(home).keys())
 
     def is_role(self, outer: str, host: str, kind: str) -> bool:
         """Whether the host is one of several sibling lists of this kind: inputs and outputs."""
-        lists = [
-            sibling
-            for sibling, usage in self.children(outer).items()
-            if usage.single and self._lists(sibling, kind)
-        ]
-        return host in lists and len(lists) > 1 and not self.is_recursive(host)
+
+        def lists(sibling: str) -> bool:
+            usage = self.children(outer).get(sibling)
+            return usage is not None and usage.single and self._lists(sibling, kind)
+
+        return (
+            lists(host)
+            and not self.is_recursive(host)
+            and any(sibling != host and lists(sibling) for sibling in self._commonest(outer))
+        )
 
     def standard_form(self, kind: str) -> str:
         """The commonest of the tags that are interchangeable with this one.
@@ -162,10 +168,13 @@ class Vocabulary:
         They have like children, and every host holds exactly one of them.
         """
         host = self._home(kind)
+        if kind not in self._commonest(host):
+            return kind
         forms = [
             sibling
-            for sibling, usage in self.children(host).items()
-            if usage.single and (sibling == kind or self._likeness(sibling, kind) >= ALIKE)
+            for sibling in self._commonest(host)
+            if self.children(host)[sibling].single
+            and (sibling == kind or self._likeness(sibling, kind) >= ALIKE)
         ]
         shares = {form: self._share(host, form) for form in forms}
         if kind in forms and ALWAYS <= sum(shares.values()) <= 1.01 and max(shares.values()) < 1:
@@ -190,8 +199,19 @@ class Vocabulary:
         total = self.total(host)
         if total.with_text >= SOMETIMES * total.count:
             return False
-        variety = sum(usage.parents for usage in self.children(host).values())
-        return variety >= 1.5 * total.count or self.children(host)[kind].count >= 2 * total.count
+        repeats = self.children(host)[kind].count >= 2 * total.count
+        return repeats or self._variety(host) >= 1.5 * total.count
+
+    def _variety(self, kind: str) -> int:
+        """The number of different child tags, added up over its elements."""
+        return sum(usage.parents for usage in self.children(kind).values())
+
+    def _commonest(self, host: str) -> list[str]:
+        children = self.children(host)
+        return nlargest(MAX_SIBLINGS, children, key=lambda child: children[child].parents)
+
+    def _norm(self, kind: str) -> float:
+        return hypot(*(usage.parents for usage in self.children(kind).values()))
 
     def _home(self, kind: str) -> str:
         """Its commonest host other than itself."""
@@ -207,7 +227,7 @@ class Vocabulary:
         if child not in children or children[child].single:
             return False
         total = self.total(kind)
-        others = sum(usage.parents for other, usage in children.items() if other != child)
+        others = self._variety(kind) - children[child].parents
         return 2 * max(others, total.with_text) < total.count
 
     def _share(self, host: str, kind: str) -> float:
@@ -217,15 +237,12 @@ class Vocabulary:
 
     def _likeness(self, one: str, other: str) -> float:
         """The cosine of how often each holds each child. One shared child proves nothing."""
-        ours, theirs = self.children(one), self.children(other)
+        ours, theirs = sorted((self.children(one), self.children(other)), key=len)
         shared = [child for child in ours if child in theirs]
         product = sum(ours[child].parents * theirs[child].parents for child in shared)
         if len(shared) < 2 or not product:
             return 0.0
-        return product / (
-            hypot(*(usage.parents for usage in ours.values()))
-            * hypot(*(usage.parents for usage in theirs.values()))
-        )
+        return product / (self._norm(one) * self._norm(other))
 
 
 _REMEMBERED = (
@@ -236,6 +253,11 @@ _REMEMBERED = (
     "is_role",
     "is_formatting",
     "standard_form",
+    "_commonest",
+    "_home",
+    "_is_prose",
+    "_norm",
+    "_variety",
 )
 
 
