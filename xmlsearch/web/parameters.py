@@ -4,10 +4,12 @@ from collections.abc import Collection
 
 from django.http import HttpRequest
 
+from xmlsearch import limits
 from xmlsearch.catalog import snapshot_for
 from xmlsearch.index import Snapshot
 from xmlsearch.limits import Refusal
 from xmlsearch.search import Request
+from xmlsearch.search.listing import Order
 
 
 def read_snapshot(request: HttpRequest) -> Snapshot:
@@ -18,8 +20,17 @@ def read_snapshot(request: HttpRequest) -> Snapshot:
 def read_search(request: HttpRequest) -> tuple[Snapshot, Request]:
     """Which hits are asked for. How many of them to show is left to the view."""
     given = request.GET.get
-    asked = Request(given("q", ""), given("tag", ""), given("group", ""), given("path", ""))
+    facets, values = request.GET.getlist("where"), request.GET.getlist("is")
+    if len(facets) != len(values) or len(facets) > limits.FILTERS:
+        raise Refusal(f"Give one “is” for each “where”, and at most {limits.FILTERS} of them.")
+    where = tuple(zip(facets, values, strict=True))
+    asked = Request(given("q", ""), given("tag", ""), given("group", ""), given("path", ""), where)
     return read_snapshot(request), asked
+
+
+def read_order(request: HttpRequest) -> Order:
+    descending = read_choice(request, "order", ("asc", "desc")) == "desc"
+    return Order(request.GET.get("sort", "").strip(), descending)
 
 
 def read_number(request: HttpRequest, name: str, default: int, most: int, least: int = 0) -> int:

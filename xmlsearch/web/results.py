@@ -1,16 +1,166 @@
-"""The page of results."""
+"""The home page and the pages of results. Everything that a reader chooses is in the address."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
+from math import ceil
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import get_script_prefix
 from django.views.decorators.http import require_safe
 
-from xmlsearch.search import search
+from xmlsearch import limits
+from xmlsearch.catalog import indexes_for
+from xmlsearch.limits import Refusal
+from xmlsearch.query import tree
+from xmlsearch.search import Hit, Request, Search
+from xmlsearch.search.answer import answer
+from xmlsearch.search.concordance import Concordance, with_exact_spelling
+from xmlsearch.search.facets import COLLECTION, FILE, facet, likely_facets, narrowed, tally
 from xmlsearch.search.links import hit_url
-from xmlsearch.web.parameters import read_search
+from xmlsearch.search.listing import hit_ranks, list_hits, list_records
+from xmlsearch.search.overview import overviews
+from xmlsearch.web.charts import timeline
+from xmlsearch.web.parameters import read_choice, read_number, read_order, read_search
+from xmlsearch.web.templating import Parameter, search_url
+
+Context = dict[str, Any]
+
+_SINGLE = ("q", "tag", "group", "path", "view", "by", "rows", "sort", "order", "spelling")
+_REPEATED = ("collection", "where", "is")
+_GROUPS, _ROWS, _LINES, _VALUES = 10, 20, 50, 50  # on a page
 
 
 @require_safe
 def search_page(request: HttpRequest) -> HttpResponse:
-    result = search(*read_search(request))
-    context = {"result": result, "hit_url": hit_url}
-    return render(request, "search.html", context, status=400 if result.error else 200)
+    snapshot, asked = read_search(request)
+    state: dict[str, Parameter] = {name: request.GET.get(name, "") for name in _SINGLE}
+    state |= {name: request.GET.getlist(name) for name in _REPEATED}
+
+    def link(**changes: Parameter) -> str:
+        return search_url(**state | changes)
+
+    def address(hit: Hit) -> str:
+        return get_script_prefix() + hit_url(hit, asked)
+
+    context: Context = {
+        "asked": asked,
+        "state": state,
+        "link": link,
+        "address": address,
+        "searched": {collection.name: collection for collection in snapshot.collections},
+        "offered": indexes_for(request.user) if state["collection"] else snapshot.collections,
+        "error": "",
+    }
+    if not (asked.q.strip() or asked.tag.strip()):
+        return render(request, "home.html", context | {"overviews": overviews(snapshot)})
+    template = "search.html"
+    try:
+        found = Search(snapshot, replace(asked, per_group=0))
+        context["result"] = answer(found)
+        if found.total:
+            page = _Results(request, found)
+            # A view that is refused leaves the rest of the page standing, to choose again from.
+            context |= page.frame()
+            template = f"results/{page.view}.html"
+            context |= _VIEWS[page.view](page)
+    except Refusal as refusal:
+        context["error"] = str(refusal)
+    return render(request, template, context, status=400 if context["error"] else 200)
+
+
+class _Results:
+    """What the views of a search with hits show."""
+
+    def __init__(self, request: HttpRequest, found: Search) -> None:
+        self._request, self._found, asked = request, found, found.request
+        self._order = read_order(request)
+        # The overview keeps every group in sight while one of them is chosen.
+        is_narrowed = bool(asked.group or asked.path)
+        among = narrowed(found.hits, None, asked.where) if is_narrowed else found.chosen
+        self._groups, self._best = found.grouping.describe(Request.per_group, among)
+        self.view = read_choice(request, "view", _VIEWS)
+        if self.view == "groups" and (is_narrowed or len(self._groups) == 1):
+            self.view = "list"
+
+    def frame(self) -> Context:
+        asked = self._found.request
+        current = (
+            group
+            for group in self._groups
+            if any(path.place in (asked.group, asked.path) for path in group.paths)
+        )
+        return {
+            "view": self.view,
+            "groups": self._groups,
+            "group_total": sum(group.count for group in self._groups),
+            "current": next(current, self._groups[0] if len(self._groups) == 1 else None),
+            "has_words": bool(self._found.hits.sought),
+            "order": self._order,
+            "by": self._by(),
+        }
+
+    def _by(self) -> str:
+        default = COLLECTION if len(self._found.snapshot.collections) > 1 else FILE
+        return self._request.GET.get("by", "").strip() or default
+
+    def _paged(self, total: int, size: int) -> tuple[int, Context]:
+        """The first row of the page asked for; of the last page, if there are not so many."""
+        pages = max(ceil(min(total, limits.PAGING_DEPTH) / size), 1)
+        page = min(read_number(self._request, "page", 1, limits.PAGING_DEPTH, least=1), pages)
+        offset = (page - 1) * size
+        is_cut = page == pages and total > limits.PAGING_DEPTH
+        return offset, {"page": page, "pages": pages, "offset": offset, "is_cut": is_cut}
+
+    def groups(self) -> Context:
+        offset, paging = self._paged(len(self._groups), _GROUPS)
+        groups, best = (each[offset : offset + _GROUPS] for each in (self._groups, self._best))
+        hits = iter(self._found.show([number for numbers in best for number in numbers]))
+        shown = [list(islice(hits, len(numbers))) for numbers in best]
+        return paging | {"shown": list(zip(groups, shown, strict=True))}
+
+    def hits(self) -> Context:
+        offset, paging = self._paged(self._found.total, _ROWS)
+        return paging | {"rows": list_hits(self._found, self._order, offset, _ROWS)}
+
+    def records(self) -> Context:
+        offset, paging = self._paged(self._found.count_records(), _ROWS)
+        return paging | {"rows": list_records(self._found, self._order, offset, _ROWS)}
+
+    def concordance(self) -> Context:
+        found = self._found
+        matches = Concordance(found, self._request.GET.get("spelling", ""))
+        offset, paging = self._paged(matches.total, _LINES)
+        parts = (part for text in found.hits.sought for part in tree.walk(text))
+        exactness = {part.match == "exact" for part in parts if isinstance(part, tree.Word)}
+        is_exact = exactness == {True}
+        return paging | {
+            "matches": matches,
+            "lines": matches.lines(offset, _LINES, hit_ranks(found, self._order)),
+            "is_exact": is_exact,
+            "switched": with_exact_spelling(found.request.q, not is_exact) if exactness else "",
+        }
+
+    def counts(self) -> Context:
+        found = self._found
+        by_value = read_choice(self._request, "rows", ("count", "value")) == "value"
+        counts = tally(facet(found.hits, self._by(), found.chosen), by_value=by_value)
+        offset, paging = self._paged(len(counts), _VALUES)
+        return paging | {
+            "counts": counts[offset : offset + _VALUES],
+            "values": sum(bool(each.value) for each in counts),
+            "most": max(each.count for each in counts),
+            "timeline": timeline(counts),
+            "likely": likely_facets(found.hits),
+        }
+
+
+_VIEWS: dict[str, Callable[[_Results], Context]] = {
+    "groups": _Results.groups,
+    "list": _Results.hits,
+    "records": _Results.records,
+    "concordance": _Results.concordance,
+    "count": _Results.counts,
+}

@@ -16,7 +16,7 @@ Parameter = str | int | Sequence[str] | None
 def query_string(**parameters: Parameter) -> str:
     """With its "?". Empty parameters are left out, and a list repeats its name."""
     pairs = [
-        f"{name}={_quoted(str(one))}"
+        f"{_quoted(name)}={_quoted(str(one))}"
         for name, value in parameters.items()
         if value
         for one in ([value] if isinstance(value, str | int) else value)
@@ -33,7 +33,7 @@ def search_url(**parameters: Parameter) -> str:
     return get_script_prefix() + query_string(**parameters)
 
 
-def url(name: str, *arguments: str | int, **parameters: Parameter) -> str:
+def url(name: str, /, *arguments: str | int, **parameters: Parameter) -> str:
     return _reversed(get_script_prefix(), name, arguments) + query_string(**parameters)
 
 
@@ -66,9 +66,16 @@ def marked(text: str, marks: Iterable[tuple[int, int]]) -> Markup:
     return Markup("".join([*pieces, escape(text[at:])]))
 
 
+def breakable(path: str) -> Markup:
+    """A path whose lines may break before its slashes."""
+    return Markup(str(escape(path)).replace("/", "<wbr>/"))
+
+
 def environment(**options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     made = Environment(**options)
     made.globals.update(url=url, search_url=search_url, static=static, site_root=get_script_prefix)
-    made.filters.update(number="{:,}".format, counted=counted, share=share, marked=marked)
+    made.filters.update(
+        number="{:,}".format, counted=counted, share=share, marked=marked, breakable=breakable
+    )
     return made

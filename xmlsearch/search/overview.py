@@ -1,0 +1,175 @@
+"""What each collection holds, and searches that show it off, worked out from its own data."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from heapq import nlargest
+from itertools import islice
+
+import regex
+
+from conceptemy import Path
+from xmlsearch.documents.table import Flag
+from xmlsearch.index import CollectionIndex, Part, Snapshot
+from xmlsearch.index.terms import spellings_of
+from xmlsearch.search.evaluation import Search
+from xmlsearch.search.request import Request
+from xmlsearch.search.structure import Tree
+from xmlsearch.text.folding import fold
+
+# Short words are mostly grammar. Scripts without spaces have their words guessed at.
+_WORD = regex.compile(r"\p{Han}{2,3}|\p{Katakana}{3,8}|\b\p{L}[\p{L}\p{M}]{4,19}\b")
+_READABLE = regex.compile(r"[\p{L}\p{M}\p{P}--/]+", regex.VERSION1)
+_FIELD_WORDS = 25  # the most that a field has on average; more is prose
+_SAMPLES = 200
+_EXAMPLES = 3
+_TAGS = 6
+
+
+@dataclass
+class Example:
+    q: str
+    tag: str
+    count: int
+
+
+@dataclass
+class Overview:
+    name: str
+    title: str
+    files: int
+    records: int
+    paths: int
+    tags: list[str]  # those that hold most of the text
+    examples: list[Example]
+
+
+def overviews(snapshot: Snapshot) -> list[Overview]:
+    return snapshot.derived(_overviews)
+
+
+def _overviews(snapshot: Snapshot) -> list[Overview]:
+    return [_overview(collection) for collection in snapshot.collections]
+
+
+def _overview(collection: CollectionIndex) -> Overview:
+    alone = Snapshot((collection,))
+    tree = Tree(alone)
+    files = {
+        slot.name
+        for part in alone.parts
+        for slot, is_live in zip(part.block.slots, part.live_slots.tolist(), strict=True)
+        if is_live
+    }
+    tags = _main_tags(tree)
+    examples: list[Example] = []
+    for q, tag in _ideas(alone, tree, tags):
+        is_new = not any(tag == seen.tag or (q and fold(q) == fold(seen.q)) for seen in examples)
+        if is_new and (count := Search(alone, Request(q, tag)).total):
+            examples.append(Example(q, tag, count))
+        if len(examples) == _EXAMPLES:
+            break
+    records = sum(map(_count_records, alone.parts))
+    return Overview(
+        collection.name, collection.title, len(files), records, len(tree.stats), tags, examples
+    )
+
+
+def _count_records(part: Part) -> int:
+    block = part.block
+    is_container = block.flags[: block.elements] & Flag.CONTAINER != 0
+    parent = block.parent[: block.elements]
+    is_record = ~is_container & ((parent < 0) | is_container[parent])
+    is_record &= block.kind_visible[block.kind[: block.elements]]
+    return len(part.live(is_record.nonzero()[0]))
+
+
+def _fields(tree: Tree) -> list[Path]:
+    """Paths of elements with text that are no mere markup in a sentence; else of attributes."""
+    paths = [path for path, at in tree.stats.items() if at.with_text and 2 * at.inline <= at.count]
+    return paths or [path for path in tree.stats if path[-1].startswith("@")]
+
+
+def _main_tags(tree: Tree) -> list[str]:
+    """Addresses, numbers and identifiers are many words to the index, but few to a reader."""
+    paths: dict[str, list[Path]] = defaultdict(list)
+    for path in sorted(_fields(tree), key=lambda path: -tree.stats[path].words):
+        paths[path[-1]].append(path)
+
+    def words(tag: str) -> int:
+        return sum(tree.stats[path].words for path in paths[tag])
+
+    def readable_words(tag: str) -> float:
+        pieces = " ".join(tree.texts(paths[tag][0], 20, 200)).split()
+        return words(tag) * sum(map(bool, map(_READABLE.fullmatch, pieces))) / (len(pieces) + 1)
+
+    likely = sorted(paths, key=words, reverse=True)[: 4 * _TAGS]
+    return sorted(likely, key=readable_words, reverse=True)[:_TAGS]
+
+
+def _ideas(snapshot: Snapshot, tree: Tree, tags: list[str]) -> Iterator[tuple[str, str]]:
+    """A tag with several meanings, a topic with no tag, the main tags, and at last any tag."""
+    senses: dict[str, dict[Path, list[Path]]] = defaultdict(lambda: defaultdict(list))
+    for path in sorted(_fields(tree), key=lambda path: -tree.stats[path].count):
+        senses[path[-1]][path[-2:]].append(path)
+
+    def ambiguity(tag: str) -> float:
+        stats = [[tree.stats[path] for path in paths] for paths in senses[tag].values()]
+        sizes = [sum(each.count for each in sense) for sense in stats]
+        length = sum(each.words for sense in stats for each in sense) / sum(sizes)
+        is_field = 1 <= length <= _FIELD_WORDS
+        return is_field * sum(math.log(size) for size in sorted(sizes, reverse=True)[1:6])
+
+    def samples(paths: list[Path]) -> list[str]:
+        """More from the paths that hold more of the text."""
+        total = max(sum(tree.stats[path].words for path in paths), 1)
+        shares = ((path, _SAMPLES * tree.stats[path].words // total) for path in paths)
+        return [text for path, share in shares if share for text in tree.texts(path, share, 1200)]
+
+    def everywhere(*names: str) -> list[list[str]]:
+        return [
+            samples([path for name in names for each in senses[name].values() for path in each])
+        ]
+
+    ambiguous = (
+        (word, tag)
+        for tag in sorted(filter(ambiguity, senses), key=ambiguity, reverse=True)[:4]
+        for word in _telling_word(snapshot, list(map(samples, list(senses[tag].values())[:6])))
+    )
+    yield from islice(ambiguous, 1)
+    yield from ((word, "") for word in _telling_word(snapshot, everywhere(*tags)))
+    yield from ambiguous
+    yield from ((word, tag) for tag in tags for word in _telling_word(snapshot, everywhere(tag)))
+    yield from (("", tag) for tag in [*tags, *(path[-1] for path in tree.children.get((), []))])
+
+
+def _telling_word(snapshot: Snapshot, senses: list[list[str]]) -> list[str]:
+    """The word, if any, that the samples of most senses share and the rest has least of."""
+    in_texts, in_senses, weight = Counter[str](), Counter[str](), Counter[str]()
+    spelling: dict[str, str] = {}
+    for texts in senses:
+        in_sense: set[str] = set()
+        for text in dict.fromkeys(texts):
+            found, in_text = list(_WORD.finditer(text)), set[str]()
+            # The last word of a long sample may have been cut.
+            for word in found[:-1] if len(text) > 300 else found:
+                spelling.setdefault(folded := fold(word[0]), word[0])
+                # Length, a capital inside a sentence and repetition are signs of a name or a term.
+                is_name = word[0].istitle() and text[: word.start()].rstrip()[-1:].isalnum()
+                weight[folded] += min(len(word[0]), 9) + 3 * is_name
+                in_text.add(folded)
+            in_texts.update(in_text)
+            in_sense |= in_text
+        in_senses.update(in_sense)
+    shared = (word for word, _ in weight.most_common() if in_senses[word] >= min(len(senses), 2))
+    blocks = [part.block for part in snapshot.parts[:4]]
+    size = sum(block.stream.size for block in blocks)
+
+    def merit(word: str) -> float:
+        uses = sum(block.reader.keywords.count(spellings_of(block, word)) for block in blocks)
+        rarity = math.log(1 + size / max(uses, in_texts[word]))
+        support = in_senses[word] * math.log(min(in_texts[word], 8) + 0.1) ** 2
+        return support * rarity * weight[word] / in_texts[word]
+
+    return [spelling[word] for word in nlargest(1, islice(shared, 80), key=merit)]
