@@ -40,7 +40,8 @@ CORE_APPS = [
 ]
 INSTALLED_APPS = [
     *CORE_APPS,
-    "django.contrib.admin",
+    "xmlsearch.admin.apps.AdminConfig",
+    "xmlsearch.tokens",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.humanize",
@@ -54,6 +55,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "xmlsearch.tokens.middleware.accept_tokens",
     "xmlsearch.operations.bodies.limit_request_bodies",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
