@@ -103,7 +103,8 @@ def likely_facets(hits: Hits) -> list[str]:
     def is_likely(path: Path) -> bool:
         own, parents = stats[path], stats[path[:-1]].count
         if path[-1].startswith("@"):
-            return 1 < len(own.values or ()) <= own.count / 2 and 5 * own.parents >= parents
+            most = max(own.count / 8, min(own.count / 2, 12))
+            return 5 * own.parents >= parents and 1 < len(own.values or ()) <= most
         is_field = 2 * own.with_text > own.count > 2 * own.inline and 2 * own.parents >= parents
         if not (is_field and own.words <= _SHORT * own.count):
             return False

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from heapq import nlargest
 from itertools import islice
 
@@ -38,6 +39,7 @@ class Example:
 class Overview:
     name: str
     title: str
+    rebuilding: bool  # it cannot be searched until its reindex ends
     files: int
     records: int
     paths: int
@@ -53,6 +55,7 @@ def _overviews(snapshot: Snapshot) -> list[Overview]:
     return [_overview(collection) for collection in snapshot.collections]
 
 
+@lru_cache(maxsize=256)  # a change to one collection leaves the others as they were
 def _overview(collection: CollectionIndex) -> Overview:
     alone = Snapshot((collection,))
     tree = Tree(alone)
@@ -72,7 +75,14 @@ def _overview(collection: CollectionIndex) -> Overview:
             break
     records = sum(map(_count_records, alone.parts))
     return Overview(
-        collection.name, collection.title, len(files), records, len(tree.stats), tags, examples
+        collection.name,
+        collection.title,
+        collection.rebuilding,
+        len(files),
+        records,
+        len(tree.stats),
+        tags,
+        examples,
     )
 
 
@@ -170,6 +180,6 @@ def _telling_word(snapshot: Snapshot, senses: list[list[str]]) -> list[str]:
         uses = sum(block.reader.keywords.count(spellings_of(block, word)) for block in blocks)
         rarity = math.log(1 + size / max(uses, in_texts[word]))
         support = in_senses[word] * math.log(min(in_texts[word], 8) + 0.1) ** 2
-        return support * rarity * weight[word] / in_texts[word]
+        return support * rarity**2 * weight[word] / in_texts[word]
 
-    return [spelling[word] for word in nlargest(1, islice(shared, 80), key=merit)]
+    return [spelling[word] for word in nlargest(1, islice(shared, 250), key=merit)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from conceptemy import Path
-from xmlsearch.arrays import Ints, offsets
+from xmlsearch.arrays import Ints, firsts, offsets
 from xmlsearch.documents.table import Flag
 from xmlsearch.index import Block, Part, Snapshot
 from xmlsearch.index.summary import summary
@@ -15,6 +15,7 @@ from xmlsearch.limits import Refusal
 
 _SAMPLES = 3
 _SAMPLE_CHARACTERS = 70
+_KEPT = 256  # nodes remembered for each kind of a block
 
 
 @dataclass
@@ -42,8 +43,7 @@ class Tree:
         self._parts, self.stats = snapshot.parts, summary(snapshot)
         self.children: dict[Path, list[Path]] = defaultdict(list)
         self._below: dict[Path, int] = defaultdict(int)
-        # Blocks number their paths as the files first have them, which is the order to read in.
-        for path in snapshot.paths:
+        for path in dict.fromkeys(path for part in self._parts for path in part.derived(_examples)):
             if path in self.stats:
                 self.children[path[:-1]].append(path)
         for path in sorted(self.stats, key=len, reverse=True):
@@ -111,7 +111,7 @@ class Tree:
         found: list[tuple[Block, Ints]] = [
             (part.block, nodes)
             for part in self._parts
-            for nodes in part.derived(_nodes_with_text).get(path, ())
+            for nodes in part.derived(_examples).get(path, ())
         ]
         bounds = offsets([len(nodes) for _, nodes in found]).tolist()
         count, texts, at = min(most, bounds[-1]), [], 0
@@ -127,18 +127,16 @@ def _shortened(text: str) -> str:
     return text if len(text) <= _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rstrip() + "…"
 
 
-_KEPT = 256  # nodes remembered for each kind of a block
-
-
-def _nodes_with_text(part: Part) -> dict[Path, list[Ints]]:
+def _examples(part: Part) -> dict[Path, list[Ints]]:
+    """Each path, in the order that the files first have them, and some of its nodes with text."""
     block = part.block
-    has_text = block.flags & Flag.OWN_TEXT != 0
-    has_text[block.elements :] = True
-    nodes = part.live((has_text & block.kind_visible[block.kind]).nonzero()[0])
+    nodes = part.live(block.kind_visible[block.kind].nonzero()[0])
     nodes = nodes[block.kind[nodes].argsort(kind="stable")]
-    bounds = offsets(np.bincount(block.kind[nodes])).tolist()
+    first = np.sort(nodes[firsts(block.kind[nodes])])
+    nodes = nodes[(block.flags[nodes] & Flag.OWN_TEXT != 0) | (nodes >= block.elements)]
+    bounds = offsets(np.bincount(block.kind[nodes], minlength=len(block.paths))).tolist()
     found = defaultdict(list)
-    for path, start, end in zip(block.paths, bounds, bounds[1:], strict=False):
-        if start < end:
-            found[path].append(nodes[start : end : (end - start) // _KEPT + 1].copy())
+    for kind in block.kind[first].tolist():
+        own = nodes[bounds[kind] : bounds[kind + 1]]
+        found[block.paths[kind]].append(own[:: len(own) // _KEPT + 1].copy())
     return dict(found)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import regex
@@ -15,6 +15,7 @@ from xmlsearch.documents.tagpath import ANY, Step, TagPath, quoted, read_tag_pat
 from xmlsearch.index import Part, Snapshot
 from xmlsearch.index.selection import select
 from xmlsearch.index.terms import folded_and_spelling
+from xmlsearch.search.completions import complete_concepts
 from xmlsearch.search.vocabulary import has_tags, tag_counts
 from xmlsearch.text.folding import exact, fold
 from xmlsearch.text.markers import without_markers
@@ -144,7 +145,7 @@ def complete_query(snapshot: Snapshot, typed: str, tag: str, limit: int) -> list
     words = complete_word(snapshot, last[0], tag, limit)
     found = [QueryCompletion(word, head + word, "word") for word in words]
     # A concept is known to occur, but not under which tags.
-    concepts: list[Any] = []  # CONCEPTS
+    concepts = [] if tag.strip() else complete_concepts(snapshot, typed, limit // 2)
     phrases = [QueryCompletion(*each, "concept") for each in concepts if " " in each.text]
     return found[: limit - len(phrases)] + phrases
 

@@ -14,8 +14,188 @@ paths:
         - $ref: "#/components/parameters/q"
         - $ref: "#/components/parameters/tag"
         - $ref: "#/components/parameters/collection"
+        - $ref: "#/components/parameters/group"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/is"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+        - name: per_group
+          in: query
+          description: Hits shown in each group.
+          schema: {type: integer, minimum: 0, maximum: 20, default: 3}
+        - name: suggest
+          in: query
+          description: 0 leaves out the suggestions.
+          schema: {type: integer, enum: [0, 1], default: 1}
       responses:
-        "200": {description: The result}
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/hits:
+    get:
+      operationId: listHits
+      summary: The hits as one list, best first or sorted
+      parameters:
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/collection"
+        - $ref: "#/components/parameters/group"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/is"
+        - $ref: "#/components/parameters/sort"
+        - $ref: "#/components/parameters/order"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Rows"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/records:
+    get:
+      operationId: listRecords
+      summary: A row for each record, most hits first or sorted
+      parameters:
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/collection"
+        - $ref: "#/components/parameters/group"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/is"
+        - $ref: "#/components/parameters/sort"
+        - $ref: "#/components/parameters/order"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Rows"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/concordance:
+    get:
+      operationId: concordance
+      summary: Each match in its context, and counts for each spelling
+      parameters:
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/collection"
+        - $ref: "#/components/parameters/group"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/is"
+        - $ref: "#/components/parameters/sort"
+        - $ref: "#/components/parameters/order"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+        - name: spelling
+          in: query
+          description: Keep only the lines with this spelling.
+          schema: {type: string}
+      responses:
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Concordance"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/counts:
+    get:
+      operationId: countHits
+      summary: The hits counted by collection, file or any path
+      parameters:
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/collection"
+        - $ref: "#/components/parameters/group"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/is"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+        - name: by
+          in: query
+          description: A tag path, `$file` or `$collection`.
+          schema: {type: string, default: $collection}
+        - name: rows
+          in: query
+          description: Commonest first, or in the order of the values.
+          schema: {type: string, enum: [count, value], default: count}
+      responses:
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Counts"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/tags:
+    get:
+      operationId: completeTag
+      summary: Tag paths that finish a prefix
+      parameters:
+        - $ref: "#/components/parameters/collection"
+        - $ref: "#/components/parameters/limit"
+        - name: prefix
+          in: query
+          description: Such as `aut`, `author/` or `datafield[@tag='6`.
+          schema: {type: string}
+      responses:
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Tags"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/words:
+    get:
+      operationId: completeQuery
+      summary: Words and concepts that finish a query
+      parameters:
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/collection"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Completions"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/collections:
+    get:
+      operationId: listCollections
+      summary: The collections, their sizes and example searches
+      parameters:
+        - $ref: "#/components/parameters/collection"
+      responses:
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Collections"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/structure:
+    get:
+      operationId: listPaths
+      summary: Paths in tree order, with counts and sample values
+      parameters:
+        - $ref: "#/components/parameters/collection"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+        - name: path
+          in: query
+          description: Only the paths under this one, such as `library/book`.
+          schema: {type: string}
+        - name: name
+          in: query
+          description: Only the paths whose last step holds this text, commonest first.
+          schema: {type: string}
+      responses:
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Paths"}}}
         "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
 components:
@@ -37,6 +217,24 @@ components:
       in: query
       description: Keep only the hits at this `place`.
       schema: {type: string}
+    where:
+      name: where
+      in: query
+      description: A tag path, `$file` or `$collection`. Each goes with one `is`.
+      schema: {type: array, items: {type: string}, maxItems: 10}
+    is:
+      name: is
+      in: query
+      description: Keep only the hits with this value of `where`; if it is empty, those with none.
+      schema: {type: array, items: {type: string}, maxItems: 10}
+    sort:
+      name: sort
+      in: query
+      description: A tag path, `$file` or `$collection`.
+      schema: {type: string}
+    order: {name: order, in: query, schema: {type: string, enum: [asc, desc], default: asc}}
+    offset: {name: offset, in: query, schema: {type: integer, minimum: 0, maximum: 100000}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000}}
   responses:
     Error:
       description: Bad input (400), or something that is absent or private (404).
@@ -46,4 +244,237 @@ components:
             type: object
             required: [error]
             properties: {error: {type: string}}
-  schemas: {}
+  schemas:
+    Next:
+      type: [string, "null"]
+      description: The address of the following page, if there is one.
+    Result:
+      type: object
+      required:
+        [total, records, groups, hits, next, suggestions, related, advice, notices, error]
+      properties:
+        total: {type: integer}
+        records: {type: integer}
+        groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
+        hits:
+          type: array
+          items: {$ref: "#/components/schemas/Hit"}
+          description: A page of all the hits, if a `limit` was given.
+        next: {$ref: "#/components/schemas/Next"}
+        suggestions:
+          type: array
+          items: {$ref: "#/components/schemas/Suggestion"}
+          description: Narrower searches.
+        related:
+          type: array
+          items: {$ref: "#/components/schemas/Suggestion"}
+          description: Wider searches, if there are few hits.
+        advice:
+          type: array
+          items: {$ref: "#/components/schemas/Advice"}
+          description: With no hits, searches that have some.
+        notices: {type: array, items: {type: string}}
+        error: {type: string}
+    Group:
+      type: object
+      required: [label, key, count, paths, hits]
+      properties:
+        label: {type: string}
+        key:
+          type: string
+          description: The value of `group` that narrows to it.
+        count: {type: integer}
+        paths: {type: array, items: {$ref: "#/components/schemas/PathCount"}}
+        hits: {type: array, items: {$ref: "#/components/schemas/Hit"}}
+    PathCount:
+      type: object
+      required: [path, place, count]
+      properties:
+        path: {type: string}
+        place:
+          type: string
+          description: The value of `path` that narrows to it.
+        count: {type: integer}
+    Hit:
+      type: object
+      required:
+        [collection, document, path, xpath, url, title, trail, snippet, marks, cut_before, cut_after, far_apart, score]
+      properties:
+        collection: {type: string}
+        document: {type: string}
+        path: {type: string}
+        xpath: {type: string}
+        url: {type: string}
+        title:
+          type: string
+          description: The title of its record.
+        trail:
+          type: array
+          items: {type: string}
+          description: The headings above it, outermost first.
+        snippet: {type: string}
+        marks:
+          type: array
+          items: {type: array, items: {type: integer}}
+          description: Start and end of each match, in code points of the snippet.
+        cut_before: {type: boolean}
+        cut_after: {type: boolean}
+        far_apart:
+          type: boolean
+          description: The words only share a large container.
+        score: {type: number}
+    Suggestion:
+      type: object
+      required: [text, query, count, region]
+      properties:
+        text: {type: string}
+        query: {type: string}
+        count: {type: integer}
+        region: {type: string}
+    Advice:
+      type: object
+      required: [reason, q, tag, count]
+      properties:
+        reason: {type: string}
+        q: {type: string}
+        tag: {type: string}
+        count: {type: integer}
+    Rows:
+      type: object
+      required: [total, next, notices, rows]
+      properties:
+        total: {type: integer}
+        next: {$ref: "#/components/schemas/Next"}
+        notices: {type: array, items: {type: string}}
+        rows: {type: array, items: {$ref: "#/components/schemas/Row"}}
+    Row:
+      type: object
+      required: [hit, count, values]
+      properties:
+        hit: {$ref: "#/components/schemas/Hit"}
+        count:
+          type: integer
+          description: The hits that the row stands for.
+        values:
+          type: array
+          items: {type: string}
+          description: What it was sorted by.
+    Concordance:
+      type: object
+      required: [total, next, notices, spellings, lines]
+      properties:
+        total: {type: integer}
+        next: {$ref: "#/components/schemas/Next"}
+        notices: {type: array, items: {type: string}}
+        spellings: {type: array, items: {$ref: "#/components/schemas/Spelling"}}
+        lines: {type: array, items: {$ref: "#/components/schemas/Line"}}
+    Spelling:
+      type: object
+      required: [text, count]
+      properties:
+        text: {type: string}
+        count: {type: integer}
+    Line:
+      type: object
+      required: [before, match, after, hit]
+      properties:
+        before: {type: string}
+        match: {type: string}
+        after: {type: string}
+        hit: {$ref: "#/components/schemas/Hit"}
+    Counts:
+      type: object
+      required: [total, next, hits, notices, counts]
+      properties:
+        total:
+          type: integer
+          description: The number of rows.
+        next: {$ref: "#/components/schemas/Next"}
+        hits: {type: integer}
+        notices: {type: array, items: {type: string}}
+        counts: {type: array, items: {$ref: "#/components/schemas/ValueCount"}}
+    ValueCount:
+      type: object
+      required: [value, count]
+      properties:
+        value:
+          type: string
+          description: Empty for the hits that have none.
+        count: {type: integer}
+    Tags:
+      type: object
+      required: [tags]
+      properties:
+        tags: {type: array, items: {$ref: "#/components/schemas/Tag"}}
+    Tag:
+      type: object
+      required: [tag, count]
+      properties:
+        tag: {type: string}
+        count: {type: integer}
+    Completions:
+      type: object
+      required: [completions]
+      properties:
+        completions: {type: array, items: {$ref: "#/components/schemas/Completion"}}
+    Completion:
+      type: object
+      required: [text, query, kind]
+      properties:
+        text: {type: string}
+        query:
+          type: string
+          description: The whole query, with its end completed.
+        kind:
+          type: string
+          description: Either `word` or `concept`.
+    Collections:
+      type: object
+      required: [collections]
+      properties:
+        collections: {type: array, items: {$ref: "#/components/schemas/Overview"}}
+    Overview:
+      type: object
+      required: [name, title, rebuilding, files, records, paths, tags, examples]
+      properties:
+        name: {type: string}
+        title: {type: string}
+        rebuilding:
+          type: boolean
+          description: It cannot be searched until its reindex ends.
+        files: {type: integer}
+        records: {type: integer}
+        paths: {type: integer}
+        tags:
+          type: array
+          items: {type: string}
+          description: Those that hold most of the text.
+        examples: {type: array, items: {$ref: "#/components/schemas/Example"}}
+    Example:
+      type: object
+      required: [q, tag, count]
+      properties:
+        q: {type: string}
+        tag: {type: string}
+        count: {type: integer}
+    Paths:
+      type: object
+      required: [total, next, paths]
+      properties:
+        total: {type: integer}
+        next: {$ref: "#/components/schemas/Next"}
+        paths: {type: array, items: {$ref: "#/components/schemas/PathInfo"}}
+    PathInfo:
+      type: object
+      required: [path, name, count, with_text, samples, below]
+      properties:
+        path: {type: string}
+        name: {type: string}
+        count: {type: integer}
+        with_text:
+          type: integer
+          description: Elements that have text of their own.
+        samples: {type: array, items: {type: string}}
+        below:
+          type: integer
+          description: The paths under it, at any depth.

@@ -1,5 +1,6 @@
 """What the site's Jinja templates can call."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -9,6 +10,8 @@ from django.conf import settings
 from django.urls import get_script_prefix, reverse
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
+
+from xmlsearch.search.suggestions import Suggestion
 
 Parameter = str | int | Sequence[str] | None
 
@@ -71,10 +74,20 @@ def breakable(path: str) -> Markup:
     return Markup(str(escape(path)).replace("/", "<wbr>/"))
 
 
+def by_region(suggestions: list[Suggestion]) -> list[tuple[str, list[Suggestion]]]:
+    """A heading over one suggestion would say little, so the lone ones come last, under none."""
+    sizes = Counter(each.region for each in suggestions)
+    regions = defaultdict(list)
+    for each in suggestions:
+        regions[each.region if sizes[each.region] > 1 else ""].append(each)
+    return sorted(regions.items(), key=lambda region: not region[0])
+
+
 def environment(**options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     made = Environment(**options)
     made.globals.update(url=url, search_url=search_url, static=static, site_root=get_script_prefix)
+    made.globals.update(by_region=by_region)
     made.filters.update(
         number="{:,}".format, counted=counted, share=share, marked=marked, breakable=breakable
     )
