@@ -8,6 +8,7 @@ import pytest
 from tests.naive_scan import Node, Scan
 from tests.shelf import Shelf
 from xmlsearch import limits
+from xmlsearch.search import Request, Search
 
 # A tiny vocabulary makes random queries hit. Some words are two others put together.
 WORDS = ["oak", "Oak", "oaks", "elm", "sun", "dial", "sundial", "Gärten", "garten", "7", "12"]
@@ -160,6 +161,24 @@ def test_hits_are_those_of_a_naive_scan(seed, tmp_path, monkeypatch):
             assert result.total == sum(group.count for group in result.groups) == len(expected)
             with_hits += bool(expected)
     assert with_hits >= 10
+
+
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_narrowings_counted_together_are_those_searched_alone(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "BLOCK_BYTES", 1000)
+    rng = random.Random(seed)
+    files = {f"{number}.xml": random_document(rng).xml() for number in range(6)}
+    shelf = Shelf(tmp_path, record_tag="rec").add(files, 3)
+    shelf.delete("0.xml")
+    counted = 0
+    for _ in range(30):
+        q, tag = typed(random_query(rng, 1)), typed_tag(rng.choice([random_tag(rng), None]))
+        added = [rng.choice(["", "in-record:"]) + typed(random_words(rng)) for _ in range(5)]
+        hits, *alone = (Search(shelf.snapshot, Request(text, tag)) for text in [q, *added])
+        counts = hits.hits.count_each([each.parsed.query for each in alone])
+        assert counts == [shelf.search(f"{q} {text}", tag).total for text in added], (q, added)
+        counted += sum(counts)
+    assert counted > 50
 
 
 @pytest.mark.parametrize("seed", SEEDS[:4])

@@ -16,6 +16,8 @@ from xmlsearch.index.codec import BlockReader
 from xmlsearch.index.stream import Stream
 from xmlsearch.text.markers import visible
 
+LONGEST_LENGTH = 0xFFFF  # words; `length` stops here, and `word_counts` does not
+
 
 class Block:
     """The columns are those of `documents.table.Table`, as read-only mapped arrays."""
@@ -30,6 +32,8 @@ class Block:
         self.kind = file["kind"]
         self.flags = file["flags"]
         self.length = file["length"]
+        self.first_word = file["first_word"]
+        self._long, self._long_length = file["long"].astype(np.int64), file["long.length"]
         self.opening = file["opening"]
         self.closing = file["closing"]
         self.ordinal = file["ordinal"]
@@ -100,6 +104,12 @@ class Block:
 
     def slots_of(self, nodes: Ints) -> Ints:
         return self.roots.searchsorted(self.holders(nodes), "right") - 1
+
+    def word_counts(self, nodes: Ints) -> Ints:
+        counts = self.length.take(nodes).astype(np.uint32)
+        if len(self._long) and len(long := (counts == LONGEST_LENGTH).nonzero()[0]):
+            counts[long] = self._long_length[self._long.searchsorted(nodes[long])]
+        return counts
 
     def common_ancestors(self, one: Ints, other: Ints) -> Ints:
         """The smallest element holding both; -1 if they are in different documents."""

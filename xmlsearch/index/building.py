@@ -10,14 +10,14 @@ from xmlsearch.documents import Piece, ReadOptions
 from xmlsearch.documents.names import folded_name
 from xmlsearch.documents.table import Flag, Table
 from xmlsearch.documents.tabulation import tabulate
+from xmlsearch.index.block import LONGEST_LENGTH
 from xmlsearch.index.blockfile import from_json, write_arrays
 from xmlsearch.index.chunks import compress_text
 from xmlsearch.index.codec import ArrayCodec, ArrayFieldWriter
 from xmlsearch.index.stream import NewStream, read_stream
+from xmlsearch.index.tallies import tally
 from xmlsearch.text.folding import exact, fold
 from xmlsearch.text.stemming import has_stemmer, stems
-
-LONGEST_LENGTH = 0xFFFF  # words; a longer element counts as this long
 
 
 def build_block(path: Path, pieces: Sequence[Piece], options: ReadOptions) -> None:
@@ -39,7 +39,8 @@ def write_block(path: Path, table: Table) -> None:
     _write_words(writer, stream, table, value)
 
     length = _lengths(table, stream, value)
-    is_textless = table.flags & Flag.TEXTLESS != 0
+    has_only_values = (table.flags & Flag.TEXTLESS != 0) & (length > 0)
+    long = (length >= LONGEST_LENGTH).nonzero()[0]
     columns = {
         "roots": table.roots,
         "kind": table.kind,
@@ -47,16 +48,20 @@ def write_block(path: Path, table: Table) -> None:
         "closing": table.closing,
         "ordinal": table.ordinal,
         "value": value,
-        "length": length,
+        "length": np.minimum(length, LONGEST_LENGTH),
+        "long": long,
+        "long.length": length[long],
+        "kind.tally": tally(table, length, len(table.kinds), nodes).ravel(),
         "note_owner": table.note_owner,
         "note": table.note,
         "spanning": table.spanning,
         "span": table.span,
         "kind.nodes": np.bincount(table.kind),
         "kind.words": np.bincount(table.kind, length).astype(np.int64),
-        "kind.textless": np.bincount(table.kind[is_textless], minlength=len(table.kinds)),
+        "kind.with_values": np.bincount(table.kind[has_only_values], minlength=len(table.kinds)),
     }
     arrays |= {name: narrow(column) for name, column in columns.items()}
+    arrays["first_word"] = stream.first_word.astype(np.uint32)
     arrays |= {"parent": table.parent.astype(np.int32, copy=False), "flags": table.flags}
     lists = {"slots": table.slots, "kinds": table.kinds, "notes": table.notes}
     arrays |= {name: from_json(items) for name, items in lists.items()}
@@ -126,4 +131,4 @@ def _lengths(table: Table, stream: NewStream, value: Ints) -> Ints:
     owners, words_before = table.parent[elements:].astype(np.int64), offsets(length[elements:])
     length[textless] = words_before[owners.searchsorted(after)]
     length[textless] -= words_before[owners.searchsorted(textless)]
-    return np.minimum(length, LONGEST_LENGTH)
+    return length

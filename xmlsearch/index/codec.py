@@ -132,6 +132,14 @@ class Lexicon:
         sizes: Ints = self._value_starts[numbers + 1].astype(np.int64) - self._value_starts[numbers]
         return sizes
 
+    def ascending(self, numbers: Ints | Sequence[int]) -> Ints:
+        """The arrays of these terms, merged."""
+        if len(numbers) == 1:
+            return self.value(numbers[0])
+        merged = self.values(numbers)
+        merged.sort()
+        return merged
+
     def values(self, numbers: Ints | Sequence[int]) -> Ints:
         """The arrays of these terms, one after the other, in a new array."""
         if isinstance(numbers, range):

@@ -8,14 +8,14 @@ from typing import Protocol
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Ints, among, distinct
+from xmlsearch.arrays import NO_INTS, Ints, among, distinct, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import TagPath
-from xmlsearch.index import spans
-from xmlsearch.index.occurrences import Occurrences, Trait, concatenate
 from xmlsearch.index.selection import select
+from xmlsearch.index.sites import Rows, Sites
 from xmlsearch.index.snapshot import Part, Snapshot
-from xmlsearch.query.tree import Range, Text
+from xmlsearch.index.spans import Found, find
+from xmlsearch.query.tree import Query, Range, Scope, Text, walk
 
 _PART_BITS = 32
 _LOCAL = (1 << _PART_BITS) - 1
@@ -26,7 +26,7 @@ class Candidates(Protocol):
 
     is_empty: bool
     nests: bool
-    takes_values: bool
+    count: int
 
     def nodes(self) -> Ints: ...
     def levels(self, nodes: Ints) -> Ints: ...
@@ -37,13 +37,33 @@ class Candidates(Protocol):
 class OneBlock:
     def __init__(self, part: Part, number: int) -> None:
         self.part, self.block, self.number = part, part.block, number
+        self._found: dict[tuple[Text, bool], Found] = {}
+
+    @property
+    def members(self) -> list["OneBlock"]:
+        return [self]
 
     def select(self, tag: TagPath | None) -> Candidates:
         return select(self.part, tag)
 
-    def find(self, text: Text, in_values: bool) -> Occurrences:
-        found = spans.find(self.block, text, in_values=in_values)
-        return found.take(self.part.is_live(found.node)) if self.part.ref.masked else found
+    def find(self, text: Text, tag: TagPath | None) -> Found:
+        """Words already found are not looked up again."""
+        key = text, select(self.part, tag).takes_values
+        found = self._found.get(key)
+        if found is None:
+            found = self._found[key] = find(self.block, text, in_values=key[1])
+        return found
+
+    def own(self, sites: Sites, nodes: Ints) -> Ints:
+        """Nodes of the sites' block as this forest's."""
+        return nodes
+
+    def live(self, nodes: Ints) -> Ints:
+        return self.part.live(nodes)
+
+    def counter(self, nodes: Ints) -> Callable[[Sites], Ints]:
+        rows = Rows(self.block, nodes)
+        return lambda sites: sites.count_in(rows)
 
     def parents(self, nodes: Ints) -> Ints:
         return self.block.parent.take(nodes).astype(np.int64)
@@ -51,29 +71,20 @@ class OneBlock:
     def flags(self, nodes: Ints) -> Ints:
         return self.block.flags.take(nodes)
 
-    def lengths(self, nodes: Ints) -> Ints:
-        return self.block.length.take(nodes)
-
-    def owners(self, positions: Ints) -> Ints:
-        return self.block.stream.owners(positions)
-
-    def split(self, nodes: Ints) -> list[tuple[int, Ints]]:
-        """Ascending nodes as the numbers of their parts in the snapshot, and their nodes there."""
-        return [(self.number, nodes)]
-
-    def localize(self, node: int, found: Occurrences) -> tuple[int, int, Occurrences]:
-        """A part and a node in it from which to show a hit, and the hit's occurrences there."""
-        return self.number, node, found
+    def split(self, nodes: Ints) -> list[tuple["OneBlock", Ints]]:
+        """Ascending nodes by block, as that block's own."""
+        return [(self, nodes)]
 
 
 class Stitched:
     """Several blocks as one tree, in which a spanning container is its first piece's element.
 
-    Nodes and positions carry their block's index in their high bits.
+    Nodes carry their block's index in their high bits.
     """
 
     def __init__(self, members: list[OneBlock]) -> None:
-        self._members = members
+        self.members = members
+        self._index = {member.block: index for index, member in enumerate(members)}
         pieces = []
         for index, member in enumerate(members):
             block = member.block
@@ -97,7 +108,7 @@ class Stitched:
         return nodes
 
     def each(self, items: Ints, answer: Callable[[int, Ints], Ints]) -> Ints:
-        """Puts together the answers of each block for its own nodes or positions."""
+        """Puts together the answers of each block for its own nodes."""
         answers, blocks = np.empty(len(items), np.int64), items >> _PART_BITS
         for index in distinct(blocks).tolist():
             own = (blocks == index).nonzero()[0]
@@ -105,52 +116,56 @@ class Stitched:
         return answers
 
     def select(self, tag: TagPath | None) -> Candidates:
-        return _StitchedCandidates(self, [member.select(tag) for member in self._members])
+        return _StitchedCandidates(self, [member.select(tag) for member in self.members])
 
-    def find(self, text: Text, in_values: bool) -> Occurrences:
-        parts = []
-        for index, member in enumerate(self._members):
-            found, base = member.find(text, in_values), index << _PART_BITS
-            node = self.whole(index, found.node)
-            parts.append(found._replace(node=node, start=found.start + base, end=found.end + base))
-        return concatenate(parts)
+    def own(self, sites: Sites, nodes: Ints) -> Ints:
+        return self.whole(self._index[sites.block], nodes)
+
+    def live(self, nodes: Ints) -> Ints:
+        return nodes[self.each(nodes, lambda at, own: self.members[at].part.is_live(own)) > 0]
+
+    def counter(self, nodes: Ints) -> Callable[[Sites], Ints]:
+        """What a spanning container holds is the sum over its pieces."""
+        later = self._pieces != self._wholes
+        spanning = among(nodes, self._pieces).nonzero()[0]
+        row, piece = np.equal.outer(nodes[spanning], self._wholes[later]).nonzero()
+        row = np.concatenate([np.arange(len(nodes)), spanning[row]])
+        pieces = np.concatenate([nodes, self._pieces[later][piece]])
+        textless = (self.flags(nodes) & Flag.TEXTLESS != 0)[row]
+
+        def count(sites: Sites) -> Ints:
+            here = (pieces >> _PART_BITS == self._index[sites.block]).nonzero()[0]
+            counts = sites.count_in(Rows(sites.block, pieces[here] & _LOCAL, textless[here]))
+            return np.bincount(row[here], counts, len(nodes)).astype(np.int64)
+
+        return count
 
     def parents(self, nodes: Ints) -> Ints:
-        return self.each(nodes, lambda at, own: self.whole(at, self._members[at].parents(own)))
+        return self.each(nodes, lambda at, own: self.whole(at, self.members[at].parents(own)))
 
     def flags(self, nodes: Ints) -> Ints:
         def of(some: Ints) -> Ints:
-            return self.each(some, lambda at, own: self._members[at].flags(own)).astype(np.uint8)
+            return self.each(some, lambda at, own: self.members[at].flags(own)).astype(np.uint8)
 
         flags = of(nodes)
         with_text = distinct(self._wholes[of(self._pieces) & Flag.TEXTLESS == 0])
         flags[among(nodes, with_text)] &= ~Flag.TEXTLESS
         return flags
 
-    def lengths(self, nodes: Ints) -> Ints:
-        return self.each(nodes, lambda at, own: self._members[at].lengths(own))
+    def split(self, nodes: Ints) -> list[tuple[OneBlock, Ints]]:
+        cuts = nodes.searchsorted(np.arange(1, len(self.members)) << _PART_BITS)
+        return list(zip(self.members, np.split(nodes & _LOCAL, cuts), strict=True))
 
-    def owners(self, positions: Ints) -> Ints:
-        return self.each(positions, lambda at, own: self.whole(at, self._members[at].owners(own)))
-
-    def split(self, nodes: Ints) -> list[tuple[int, Ints]]:
-        cuts = nodes.searchsorted(np.arange(1, len(self._members)) << _PART_BITS)
-        pairs = zip(self._members, np.split(nodes & _LOCAL, cuts), strict=True)
-        return [(member.number, own) for member, own in pairs]
-
-    def localize(self, node: int, found: Occurrences) -> tuple[int, int, Occurrences]:
-        found = found.take(found.traits & Trait.PLACELESS == 0)
-        index, local = node >> _PART_BITS, node & _LOCAL
-        for start in found.start[:1].tolist():
-            member = self._members[start >> _PART_BITS]
-            if start & _LOCAL < member.block.stream.text_size:
-                owner = int(member.owners(np.array([start & _LOCAL]))[0])
-                chain = np.array(member.block.ancestors(owner))
-                index = start >> _PART_BITS
-                local = int(chain[self.whole(index, chain) == node][0])
-        found = found.take(found.start >> _PART_BITS == index)
-        found = found._replace(start=found.start & _LOCAL, end=found.end & _LOCAL)
-        return self._members[index].number, local, found
+    def to_fullest_pieces(self, nodes: Ints, found: list[Sites]) -> Ints:
+        """Shows each spanning hit by the piece that has the most of what was sought."""
+        counts = np.zeros(len(self._pieces), np.int64)
+        for sites in found:
+            here = self._pieces >> _PART_BITS == self._index[sites.block]
+            counts[here] += sites.count_in(Rows(sites.block, self._pieces[here] & _LOCAL))
+        order = np.lexsort((self._pieces != self._wholes, -counts, self._wholes))
+        fullest = order[firsts(self._wholes[order])]
+        shown = self._pieces[fullest][among(self._wholes[fullest], nodes)]
+        return np.sort(np.concatenate([nodes[~among(nodes, self._pieces)], shown]))
 
 
 class _StitchedCandidates:
@@ -158,7 +173,7 @@ class _StitchedCandidates:
         self._forest, self._members = forest, members
         self.is_empty = all(member.is_empty for member in members)
         self.nests = any(member.nests for member in members)
-        self.takes_values = any(member.takes_values for member in members)
+        self.count = sum(member.count for member in members)
 
     def _gather(self, ask: Callable[[Candidates], Ints]) -> Ints:
         answers = [self._forest.whole(at, ask(member)) for at, member in enumerate(self._members)]
@@ -188,14 +203,17 @@ class _StitchedCandidates:
 Forest = OneBlock | Stitched
 
 
-def forests(snapshot: Snapshot, tags: list[TagPath | None]) -> list[Forest]:
-    """The snapshot's blocks, stitched per collection where one of the tags spans blocks."""
+def forests(snapshot: Snapshot, query: Query, tag: TagPath | None) -> list[Forest]:
+    """The snapshot's blocks, stitched per collection where a tag that is asked for spans blocks."""
     blocks = [OneBlock(part, number) for number, part in enumerate(snapshot.parts)]
     large = [block for block in blocks if len(block.block.spanning)]
+    if not large:
+        return list(blocks)
+    tags = [tag, *(part.tag for part in walk(query) if isinstance(part, Scope))]
     spanned = {
         snapshot.owners[block.number].name
         for block in large
-        if any(select(block.part, tag).spans_blocks for tag in tags)
+        if any(select(block.part, each).spans_blocks for each in tags)
     }
     found: list[Forest] = []
     stitched: dict[str, list[OneBlock]] = {}

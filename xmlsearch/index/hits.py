@@ -1,33 +1,43 @@
 """All the hits of a query in a snapshot, as arrays. Python touches only those that are shown."""
 
+import math
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Floats, Ints, distinct
+from xmlsearch.arrays import NO_INTS, Floats, Ints, firsts
 from xmlsearch.documents.tagpath import TagPath
-from xmlsearch.index.forests import Forest, OneBlock, forests
-from xmlsearch.index.matching import Matcher, records
-from xmlsearch.index.occurrences import Occurrences
-from xmlsearch.index.ranking import Ranked, Statistics, inverse_frequency, rank
+from xmlsearch.index import ranking
+from xmlsearch.index.finding import Finder, records
+from xmlsearch.index.forests import Stitched, forests
+from xmlsearch.index.matching import count_each, match
+from xmlsearch.index.occurrences import Occurrences, occurrences_in
+from xmlsearch.index.ranking import Matched, Statistics
 from xmlsearch.index.selection import select
 from xmlsearch.index.snapshot import Snapshot
 from xmlsearch.query import tree
-from xmlsearch.query.tree import Query
+from xmlsearch.query.tree import And, Query
 
 _INDEX_BITS = 31
+_MOST_MARKED = 100  # occurrences of one word looked at in a hit that is shown
+
+
+class Match(NamedTuple):
+    start: int  # positions
+    end: int
+    term: int  # which of `Hits.sought`
 
 
 class Located(NamedTuple):
-    """A hit: its part's number in the snapshot, its node there, and the occurrences in it."""
+    """A hit: its part's number in the snapshot, its node there, and its matches in order."""
 
     part: int
     node: int
-    found: Occurrences
+    matches: list[Match]
 
 
 class Hits:
@@ -36,69 +46,103 @@ class Hits:
     def __init__(self, snapshot: Snapshot, query: Query, tag: TagPath | None) -> None:
         self.snapshot, self.query, self.tag = snapshot, query, tag
         self.sought = tree.sought(query)
-        terms = {text: number for number, text in enumerate(self.sought)}
-        tags = [tag, *(part.tag for part in tree.walk(query) if isinstance(part, tree.Scope))]
-        self._matchers = [Matcher(forest, terms) for forest in forests(snapshot, tags)]
-        matched = [(matcher.forest, matcher.match(query, tag)) for matcher in self._matchers]
-        matched = [(forest, found) for forest, found in matched if found.size]
-        statistics = self._statistics() if matched else None
-        self._ranked: list[tuple[Forest, Ranked]] = [
-            (forest, rank(forest, found, statistics)) for forest, found in matched if statistics
-        ]
-        self._firsts = [0, *accumulate(len(ranked.nodes) for _, ranked in self._ranked)]
+        self._finders = [Finder(forest, tag, match) for forest in forests(snapshot, query, tag)]
+        self._matched = [each for finder in self._finders for each in self._match(finder)]
+        self._firsts = [0, *accumulate(len(matched.nodes) for matched in self._matched)]
         self.total = self._firsts[-1]
 
-    def _statistics(self) -> Statistics:
-        selections = [select(part, self.tag) for part in self.snapshot.parts]
-        count = sum(selection.count for selection in selections)
-        having = np.zeros(max(len(self.sought), 1), np.int64)
-        for matcher in self._matchers if len(self.sought) > 1 else ():
-            for leaf in tree.leaves(self.query):
-                found = matcher.at_candidates(leaf, self.tag)
-                pairs = distinct(found.node * len(having) + found.term)
-                having += np.bincount(pairs % len(having), minlength=len(having))
-        return Statistics(
-            inverse_frequency(count, having),
-            max(1, sum(selection.words for selection in selections) / count),
-            tree.any_leaf_suffices(self.query),
-        )
+    def _match(self, finder: Finder) -> list[Matched]:
+        nodes, forest = match(finder, self.query), finder.forest
+        if not len(nodes):
+            return []
+        if isinstance(forest, Stitched):
+            nodes = forest.to_fullest_pieces(nodes, finder.sites(And(tuple(self.sought))))
+        return [
+            Matched(finder, source, own, [source.find(text, self.tag) for text in self.sought])
+            for source, own in forest.split(nodes)
+            if len(own)
+        ]
 
     def by_part(self) -> Iterator[tuple[int, slice, Ints]]:
         """Each part that has hits: its number, the hits' numbers, and their nodes."""
-        first = 0
-        for forest, ranked in self._ranked:
-            for part, nodes in forest.split(ranked.nodes):
-                if len(nodes):
-                    yield part, slice(first, first + len(nodes)), nodes
-                    first += len(nodes)
+        for matched, bounds in zip(self._matched, pairwise(self._firsts), strict=True):
+            yield matched.source.number, slice(*bounds), matched.nodes
 
     @cached_property
     def path(self) -> Ints:
         """Per hit, an index into the snapshot's paths."""
-        numbers, parts = self.snapshot.path_numbers, self.snapshot.parts
-        paths = [numbers[at].take(parts[at].block.kind.take(own)) for at, _, own in self.by_part()]
-        return np.concatenate(paths) if paths else NO_INTS
+        numbers = self.snapshot.path_numbers
+        return _joined(
+            [
+                numbers[m.source.number].take(m.source.block.kind.take(m.nodes))
+                for m in self._matched
+            ]
+        )
 
-    @cached_property
+    @property
     def score(self) -> Floats:
-        return np.concatenate([np.empty(0, np.float32), *(r.score for _, r in self._ranked)])
+        return self._ranked[0]
+
+    @property
+    def tier(self) -> Ints:
+        return self._ranked[1]
 
     @cached_property
-    def tier(self) -> Ints:
-        return np.concatenate([np.empty(0, np.int8), *(r.tier for _, r in self._ranked)])
+    def _ranked(self) -> tuple[Floats, Ints]:
+        if not self.total:
+            return np.empty(0, np.float32), NO_INTS
+        statistics = self._statistics()
+        scores, tiers = zip(
+            *[ranking.bm25(each, statistics) for each in self._matched], strict=True
+        )
+        score, tier = _joined(scores), _joined(tiers)
+        clauses = self.query.queries if isinstance(self.query, And) else ()
+        required = [number for number, text in enumerate(self.sought) if text in clauses]
+        if len(required) > 1:
+            best = np.sort(self._best_of(self._merit(score, tier), ranking.RESCORED))
+            for matched, (first, after) in zip(self._matched, pairwise(self._firsts), strict=True):
+                own = best[best.searchsorted(first) : best.searchsorted(after)] - first
+                ranking.weigh_closeness(
+                    matched, required, own, score[first:after], tier[first:after]
+                )
+        return score, tier
+
+    def _statistics(self) -> Statistics:
+        count, average_length, share = self.snapshot.derived(_measure_candidates, self.tag)
+        is_disjunction = tree.any_leaf_suffices(self.query)
+        idf = [1.0] * len(self.sought)
+        for number, text in enumerate(self.sought if len(self.sought) > 1 else ()):
+            found = [
+                (finder, finder.sites(text))
+                for finder in self._finders
+                if not finder.candidates.is_empty
+            ]
+            if is_disjunction:
+                having: float = sum(len(finder.nearest(sites)) for finder, sites in found)
+            else:
+                # Counting the candidates that have a common word would cost more than the search.
+                occurrences = sum(each.size for _, sites in found for each in sites)
+                having = -count * math.expm1(-occurrences * share)
+            idf[number] = ranking.inverse_frequency(count, having)
+        return Statistics(idf, average_length, is_disjunction)
 
     @cached_property
     def merit(self) -> Ints:
         """Distinct integers, the greater the better: tier, then score, then the earlier hit."""
+        return self._merit(*self._ranked)
+
+    def _merit(self, score: Floats, tier: Ints) -> Ints:
         # The bits of a non-negative float sort as it does. The last two make room for the tier.
-        merit = self.tier.astype(np.int64) << 29 | self.score.view(np.int32) >> 2
+        merit = tier.astype(np.int64) << 29 | score.view(np.int32) >> 2
         merit <<= _INDEX_BITS
         merit += np.arange(self.total, 0, -1)
         return merit
 
     def best(self, count: int, among: Ints | None = None) -> Ints:
         """The numbers of the best hits, best first."""
-        merit = self.merit if among is None else self.merit[among]
+        return self._best_of(self.merit if among is None else self.merit[among], count)
+
+    def _best_of(self, merit: Ints, count: int) -> Ints:
         if count < len(merit):
             merit = np.partition(merit, -count)[len(merit) - count :] if count else NO_INTS
         return self._numbers(np.sort(merit)[::-1])
@@ -122,26 +166,55 @@ class Hits:
     @cached_property
     def record(self) -> Ints:
         """Per hit, a number that it shares with the other hits of its record."""
-        parts = self.snapshot.parts
-        found = [records(OneBlock(parts[at], at), own) | at << 32 for at, _, own in self.by_part()]
-        return np.concatenate([NO_INTS, *found])
+        return _joined([records(m.source, m.nodes) | m.source.number << 32 for m in self._matched])
 
-    def locate(self, number: int) -> Located:
-        """With every occurrence inside the hit, those of hits further in included."""
-        at = bisect_right(self._firsts, number) - 1
-        forest, ranked = self._ranked[at]
-        index = number - self._firsts[at]
-        node = int(ranked.nodes[index])
-        after = index + 1
-        if isinstance(forest, OneBlock) and node < forest.block.elements:
-            end = forest.block.end(node)
-            after = after if end == node + 1 else int(ranked.nodes.searchsorted(end))
-        stop = ranked.first[after] if after < len(ranked.first) else None
-        return Located(*forest.localize(node, ranked.found.take(slice(ranked.first[index], stop))))
+    def locate(self, numbers: Sequence[int]) -> list[Located]:
+        """With the occurrences inside each hit, those of hits further in included."""
+        located: dict[int, Located] = {}
+        by_block: dict[int, list[int]] = {}
+        for number in set(numbers):
+            by_block.setdefault(bisect_right(self._firsts, number) - 1, []).append(number)
+        for at, own in by_block.items():
+            finder, source, nodes, _ = self._matched[at]
+            nodes = nodes[np.array(own) - self._firsts[at]]
+            found = occurrences_in(finder, self.query, source.block, nodes, _MOST_MARKED)
+            hits = [Located(source.number, node, []) for node in nodes.tolist()]
+            columns = (
+                column.tolist() for column in (found.start, found.end, found.term, found.row)
+            )
+            for start, end, term, row in sorted(zip(*columns, strict=True)):
+                hits[row].matches.append(Match(start, end, term))
+            located.update(zip(own, hits, strict=True))
+        return [located[number] for number in numbers]
+
+    def occurrences(self) -> Iterator[tuple[int, Occurrences]]:
+        """For each part, every place that is matched, once, with its innermost hit as its row."""
+        for (finder, source, nodes, _), first in zip(self._matched, self._firsts, strict=False):
+            found = occurrences_in(finder, self.query, source.block, nodes, None)
+            attribute = found.node * (found.node >= source.block.elements)
+            found = found.take(order := np.lexsort((-found.row, attribute, found.end, found.start)))
+            found = found.take(firsts(found.start) | firsts(found.end) | firsts(attribute[order]))
+            found = found.take(found.row.argsort(kind="stable"))
+            yield source.number, found._replace(row=found.row + first)
 
     def count(self, query: Query) -> int:
-        """The total of another query under the same tag, reusing what this one looked up.
+        """The total of another query, whose `tag:` scopes are among this one's, under this tag."""
+        return sum(len(match(finder, query)) for finder in self._finders)
 
-        Its `tag:` scopes must be among this query's.
-        """
-        return sum(len(distinct(matcher.match(query, self.tag).node)) for matcher in self._matchers)
+    def count_each(self, additions: Sequence[Query]) -> list[int]:
+        """This query's total with each word, phrase or condition added in turn."""
+        finders = {matched.finder for matched in self._matched} if additions else ()
+        counts = [count_each(finder, self.query, additions) for finder in finders]
+        return list(map(int, sum(counts, np.zeros(len(additions), np.int64))))
+
+
+def _joined(parts: Sequence[Ints]) -> Ints:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts) if parts else NO_INTS
+
+
+def _measure_candidates(snapshot: Snapshot, tag: TagPath | None) -> tuple[int, float, float]:
+    """How many there are, their average words, and the share of all words that one has."""
+    selections = [select(part, tag) for part in snapshot.parts]
+    count = sum(selection.count for selection in selections)
+    average = max(1, sum(selection.words for selection in selections) / count)
+    return count, average, average / max(1, sum(part.block.stream.size for part in snapshot.parts))

@@ -1,196 +1,217 @@
 """Decides which candidates are hits.
 
-Each occurrence of a word starts at the nearest candidate around it. From the deepest candidates
-outwards, one that satisfies the query is a hit and keeps its occurrences; any other passes them on
-to the next candidate around it. So an occurrence is reported once, at the innermost hit.
+A hit must hold an occurrence of the query's rarest needed part, so only the candidates around those
+are looked at, and everything else is counted inside them. From the deepest outwards, a candidate
+that satisfies the query with the occurrences still free is a hit, and takes them all. So an
+occurrence is reported once, at the innermost hit.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
 from functools import reduce
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Bools, Ints, among, distinct, firsts, ranges
+from xmlsearch.arrays import NO_INTS, Bools, Ints, among, distinct, firsts
 from xmlsearch.documents.table import Flag
-from xmlsearch.documents.tagpath import TagPath
-from xmlsearch.index.forests import Forest
-from xmlsearch.index.occurrences import NOTHING, Occurrences, Trait, concatenate, placeless
+from xmlsearch.index.finding import Finder
+from xmlsearch.index.judging import Judge
+from xmlsearch.index.sites import Crossings, Sites
 from xmlsearch.query import tree
-from xmlsearch.query.tree import And, InRecord, Leaf, Not, Or, Query, Range, Scope, Text
+from xmlsearch.query.tree import EVERYTHING, And, Or, Query
 
 
-class Matcher:
-    """Evaluates queries on one forest. Words already found are not looked up again."""
-
-    def __init__(self, forest: Forest, terms: Mapping[Text, int]) -> None:
-        self.forest = forest
-        self._terms = terms
-        self._found: dict[tuple[Leaf, TagPath | None], Occurrences] = {}
-        self._holders: dict[tuple[Leaf, TagPath | None], Ints] = {}
-
-    def match(self, query: Query, tag: TagPath | None) -> Occurrences:
-        """The occurrences that lie in hits, each with its hit as its node."""
-        candidates = self.forest.select(tag)
-        if candidates.is_empty:
-            return NOTHING
-        leaves = tree.leaves(query)
-        for required in query.queries if isinstance(query, And) else ():
-            if isinstance(required, Leaf) and not self.at_candidates(required, tag).size:
-                return NOTHING
-        parts = [self.at_candidates(leaf, tag) for leaf in leaves]
-        if not tree.needs_a_leaf(query):
-            nodes = candidates.nodes()
-            if tag is None:
-                nodes = nodes[self.forest.flags(nodes) & Flag.CONTAINER == 0]
-            parts.append(placeless(nodes))
-        found = concatenate(parts)
-        may_overlap = candidates.nests and bool((found.traits & Trait.CROSSING).any())
-        if not found.size or (tree.any_leaf_suffices(query) and not may_overlap):
-            return found
-        leaf = np.arange(len(parts)).repeat([part.size for part in parts])
-        return self._work_outwards(query, tag, found, leaf, may_overlap)
-
-    def at_candidates(self, leaf: Leaf, tag: TagPath | None) -> Occurrences:
-        """A leaf's occurrences, each at the nearest candidate around it."""
-        if (leaf, tag) not in self._found:
-            found = self._occurrences(leaf, tag)
-            if tag is not None and found.size:
-                kept, nodes = self._lift(found.node, found.traits, tag)
-                found = found if len(kept) == found.size else found.take(kept)
-                found = found._replace(node=nodes)
-            self._found[leaf, tag] = found
-        return self._found[leaf, tag]
-
-    def _occurrences(self, leaf: Leaf, tag: TagPath | None) -> Occurrences:
-        candidates = self.forest.select(tag)
-        if isinstance(leaf, Range):
-            return placeless(candidates.in_range(leaf))
-        if isinstance(leaf, Scope):
-            # From here on, what matched is the element, wherever its words were.
-            found = self.match(leaf.query, leaf.tag)
-            return found._replace(traits=found.traits & ~(Trait.CROSSING | Trait.IN_VALUE))
-        found = self.forest.find(leaf, candidates.takes_values)
-        term = self._terms.get(leaf, 0)
-        return found._replace(term=np.full(found.size, term, np.int16)) if term else found
-
-    def _lift(self, nodes: Ints, traits: Ints, tag: TagPath | None) -> tuple[Ints, Ints]:
-        kept, lifted = self.forest.select(tag).lift(nodes)
-        in_value = traits.take(kept) & Trait.IN_VALUE != 0
-        if not in_value.any():
-            return kept, lifted
-        counts = ~in_value | (self.forest.flags(lifted) & Flag.TEXTLESS != 0)
-        return kept[counts], lifted[counts]
-
-    def _pass_on(self, nodes: Ints, traits: Ints, tag: TagPath | None) -> tuple[Ints, Ints]:
-        """Which occurrences have a further candidate around these ones, and that candidate."""
-        parents = self.forest.parents(nodes)
-        rising = (parents >= 0).nonzero()[0]
-        if tag is None:
-            rising = rising[self.forest.flags(parents[rising]) & Flag.CONTAINER == 0]
-        kept, lifted = self._lift(parents[rising], traits[rising], tag)
-        return rising[kept], lifted
-
-    def _work_outwards(
-        self, query: Query, tag: TagPath | None, found: Occurrences, leaf: Ints, may_overlap: bool
-    ) -> Occurrences:
-        candidates = self.forest.select(tag)
-        leaves = tree.leaves(query)
-        node = found.node.copy()
-        level = candidates.levels(node)
-        in_hit = np.zeros(found.size, np.bool_)
-        for current in range(int(level.max()), 0, -1):
-            here = (level == current).nonzero()[0]
-            if may_overlap and len(here):
-                here = here[~self._overlapping(found.take(here), distinct(node[in_hit]))]
-            if not len(here):
-                continue
-            here = here[node[here].argsort(kind="stable")]
-            nodes = node[here]
-            is_first = firsts(nodes)
-            rows, row = nodes[is_first], is_first.cumsum() - 1
-            present = np.zeros((len(leaves) + 1, len(rows)), np.bool_)
-            present[leaf[here], row] = True
-            has = dict(zip(leaves, present, strict=False)).__getitem__
-            passes = self._satisfied(query, tag, rows, has)[row]
-            in_hit[here[passes]] = True
-            if current > 1:
-                rest = here[~passes & (leaf[here] < len(leaves))]
-                kept, further = self._pass_on(node[rest], found.traits[rest], tag)
-                node[rest[kept]], level[rest[kept]] = further, candidates.levels(further)
-        return found._replace(node=node).take(in_hit)
-
-    def _overlapping(self, found: Occurrences, hits: Ints) -> Bools:
-        """Which occurrences have a word in one of these hits."""
-        overlaps = np.zeros(found.size, np.bool_)
-        crossing = (found.traits & Trait.CROSSING).nonzero()[0]
-        if len(crossing) and len(hits):
-            sizes = (found.end - found.start)[crossing]
-            which, nodes = (
-                crossing.repeat(sizes),
-                self.forest.owners(ranges(found.start[crossing], sizes)),
-            )
-            while len(nodes):
-                overlaps[which[among(nodes, hits)]] = True
-                nodes = self.forest.parents(nodes)
-                which, nodes = which[nodes >= 0], nodes[nodes >= 0]
-        return overlaps
-
-    def _satisfied(
-        self, query: Query, tag: TagPath | None, rows: Ints, has: Callable[[Leaf], Bools]
-    ) -> Bools:
-        match query:
-            case And(queries) | Or(queries):
-                combine = np.logical_and if isinstance(query, And) else np.logical_or
-                answers = (self._satisfied(inner, tag, rows, has) for inner in queries)
-                return reduce(combine, answers, np.full(len(rows), isinstance(query, And)))
-            case Not(inner):
-                return ~self._holds(inner, tag, rows, widened=tag is None)
-            case InRecord(inner):
-                return self._holds(inner, None, records(self.forest, rows), widened=False)
-        return has(query)
-
-    def _holds(self, query: Query, tag: TagPath | None, rows: Ints, *, widened: bool) -> Bools:
-        """Judges by whole text: the rows' own or, widened, their running text or record."""
-
-        def has(leaf: Leaf) -> Bools:
-            holders = self._holding(leaf, tag)
-            if not widened or not len(holders):
-                return among(rows, holders)
-            widen = records if isinstance(leaf, Scope) else _running_texts
-            return among(widen(self.forest, rows), holders)
-
-        return self._satisfied(query, tag, rows, has)
-
-    def _holding(self, leaf: Leaf, tag: TagPath | None) -> Ints:
-        """Every candidate that has the leaf anywhere in it, ascending."""
-        if (leaf, tag) not in self._holders:
-            found, layers = self.at_candidates(leaf, tag), [NO_INTS]
-            keys = found.node << 1 | (found.traits & Trait.IN_VALUE != 0)
-            while len(keys := distinct(keys)):
-                layers.append(keys >> 1)
-                in_value = (keys & 1).astype(np.uint8)
-                kept, nodes = self._pass_on(layers[-1], in_value * Trait.IN_VALUE, tag)
-                keys = nodes << 1 | in_value[kept]
-            self._holders[leaf, tag] = distinct(np.concatenate(layers))
-        return self._holders[leaf, tag]
+def match(finder: Finder, query: Query) -> Ints:
+    """The hits, ascending."""
+    if finder.candidates.is_empty:
+        return NO_INTS
+    if tree.any_leaf_suffices(query):
+        found = finder.sites(query)
+        if not (finder.candidates.nests and any(sites.crossings for sites in found)):
+            return finder.forest.live(finder.nearest(found))
+    rows, passes = _work_outwards(finder, query, [EVERYTHING])
+    return np.sort(rows[passes[0]])
 
 
-def records(forest: Forest, nodes: Ints) -> Ints:
-    """Each node's record. A container, or an attribute of one, is its own."""
-    return _climb(forest, nodes, lambda _, parents: forest.flags(parents) & Flag.CONTAINER == 0)
+def count_each(finder: Finder, query: Query, additions: Sequence[Query]) -> Ints:
+    """The total of `query addition` for each addition, in about the time that one takes.
+
+    An addition is a word, a phrase or a condition.
+    """
+    if finder.candidates.is_empty:
+        return np.zeros(len(additions), np.int64)
+    return _work_outwards(finder, query, additions)[1].sum(axis=1)
 
 
-def _running_texts(forest: Forest, nodes: Ints) -> Ints:
-    """The outermost element with text of its own that each node is part of, else itself."""
-    return _climb(forest, nodes, lambda own, _: forest.flags(own) & Flag.IN_RUNNING_TEXT != 0)
+class _Crossing(NamedTuple):
+    """Occurrences that run over a tag. One is not free if any of its words is in a hit."""
+
+    lane: int
+    additions: slice
+    node: Ints  # the nearest candidate of each
+    which: Ints  # per word
+    owner: Ints  # per word, its nearest candidate
 
 
-def _climb(forest: Forest, nodes: Ints, goes_on: Callable[[Ints, Ints], Bools]) -> Ints:
-    reached, rising = nodes.copy(), np.arange(len(nodes))
-    while len(rising):
-        parents = forest.parents(nodes)
-        moves = (parents >= 0).nonzero()[0]
-        moves = moves[goes_on(nodes[moves], parents[moves])]
-        rising, nodes = rising[moves], parents[moves]
-        reached[rising] = nodes
-    return reached
+def _work_outwards(finder: Finder, query: Query, additions: Sequence[Query]) -> tuple[Ints, Bools]:
+    """Candidates and, for each addition, which of them are hits."""
+    needed = finder.needed(And((query, Or(tuple(additions)))))
+    if needed == []:
+        return NO_INTS, np.zeros((len(additions), 0), np.bool_)
+    lanes = list(dict.fromkeys(lane for unit in tree.units(query) for lane in _lanes(unit)))
+    crossings = _crossings(finder, lanes, additions) if finder.candidates.nests else []
+    outline = _Outline(finder, _rows(finder, query, needed, crossings))
+    judge, size = Judge(finder, outline.rows), len(outline.rows)
+
+    # By lane, addition and row. The last lane is the addition's; the last row is above the roots.
+    total = np.zeros((len(lanes) + 1, len(additions), size + 1), np.int32)
+    for number, lane in enumerate(lanes):
+        total[number, :, :size] = judge.count(lane)
+    for number, addition in enumerate(additions):
+        is_sought = tree.any_leaf_suffices(addition)
+        has = judge.count(addition) if is_sought else judge.satisfied(addition, judge.has)
+        total[-1, number, :size] = has
+    free, passes = total.copy(), np.zeros((len(additions), size), np.bool_)
+    paths = [outline.below(crossing) for crossing in crossings]
+    targets = outline.targets(lanes, additions)
+    for level in outline.levels:
+        for (lane, some, *_), path in zip(crossings, paths, strict=True):
+            _drop_overlapping(free[lane, some], passes[some], path, level)
+        passes[:, level] = is_hit = _passes(judge, query, lanes, free[:, :, level] > 0, level)
+        if level.stop < size:
+            taken = total[:, :, level] - free[:, :, level] * ~is_hit
+            np.subtract.at(free.ravel(), targets[:, :, level].ravel(), taken.ravel())
+    return outline.rows, passes
+
+
+def _lanes(unit: Query) -> list[Or]:
+    """Words are counted apart from `tag:` scopes, since those in attributes stop at text."""
+    if isinstance(unit, tree.Text):
+        return [Or((unit,))]
+    leaves = tree.leaves(unit)
+    kinds = (
+        [leaf for leaf in leaves if isinstance(leaf, tree.Text) == is_text]
+        for is_text in (True, False)
+    )
+    return [Or(tuple(kind)) for kind in kinds if kind]
+
+
+def _passes(judge: Judge, query: Query, lanes: list[Or], has: Bools, level: slice) -> Bools:
+    def has_unit(unit: Query) -> Bools:
+        return reduce(np.logical_or, [has[lanes.index(lane)] for lane in _lanes(unit)])
+
+    return judge.satisfied(query, has_unit, level) & has[-1]
+
+
+def _crossings(finder: Finder, lanes: list[Or], additions: Sequence[Query]) -> list[_Crossing]:
+    parts: list[tuple[int, slice, Query]] = [
+        (at, slice(None), lane) for at, lane in enumerate(lanes)
+    ]
+    parts += [(-1, slice(at, at + 1), addition) for at, addition in enumerate(additions)]
+    return [
+        _Crossing(lane, some, *_at_candidates(finder, sites, sites.crossings))
+        for lane, some, query in parts
+        for sites in finder.sites(query)
+        if sites.crossings
+    ]
+
+
+def _at_candidates(finder: Finder, sites: Sites, crossings: Crossings) -> Crossings:
+    kept, nodes = finder.candidates.lift(finder.forest.own(sites, crossings.node))
+    words = among(crossings.which, kept)
+    _, owners = finder.candidates.lift(finder.forest.own(sites, crossings.owner[words]))
+    return Crossings(nodes, kept.searchsorted(crossings.which[words]), owners)
+
+
+def _rows(
+    finder: Finder, query: Query, needed: list[Sites] | None, crossings: list[_Crossing]
+) -> Ints:
+    """Every candidate that could be a hit, ascending."""
+    forest = finder.forest
+    layers = [finder.nearest(finder.sites(query) if needed is None else needed)]
+    if needed is None:
+        nodes = finder.candidates.nodes()
+        layers += [nodes if finder.tag else nodes[forest.flags(nodes) & Flag.CONTAINER == 0]]
+    if finder.candidates.nests:
+        layers += [crossing.owner for crossing in crossings]
+        layer = np.concatenate(layers)
+        while len(layer):
+            layer = finder.around(layer)[1]
+            layer = layer[firsts(layer)]
+            layers.append(layer)
+    return forest.live(layers[0] if len(layers) == 1 else distinct(np.concatenate(layers)))
+
+
+class _Paths(NamedTuple):
+    """For crossing occurrences: the row of each, and the rows below it that have its words."""
+
+    row: Ints
+    which: Ints
+    below: Ints
+
+
+class _Outline:
+    """Candidates level by level, the deepest first, and for each the row of the one around it."""
+
+    def __init__(self, finder: Finder, nodes: Ints) -> None:
+        self.rows, self.levels = nodes, [slice(0, len(nodes))]
+        self._forest, self.above = finder.forest, NO_INTS
+        if finder.candidates.nests and len(nodes):
+            level = finder.candidates.levels(nodes)
+            order = (-level.astype(np.int16)).argsort(kind="stable")
+            self.rows, self._nodes = nodes[order], nodes
+            self._row = np.empty_like(order)
+            self._row[order] = np.arange(len(order))
+            self.above = np.full(len(nodes), len(nodes))
+            inner, outer = finder.around(self.rows)
+            self.above[inner] = self._row[nodes.searchsorted(outer)]
+            edges = [*firsts(level[order]).nonzero()[0].tolist(), len(nodes)]
+            self.levels = [slice(*pair) for pair in pairwise(edges)]
+
+    def targets(self, lanes: list[Or], additions: Sequence[Query]) -> Ints:
+        """For each count, the index in the flattened counts of the one that includes it."""
+        size = len(self.rows)
+        if len(self.levels) == 1:
+            return NO_INTS
+        textless = np.append(self._forest.flags(self.rows) & Flag.TEXTLESS != 0, False)
+        of_words = np.where(textless[:-1] & ~textless[self.above], size, self.above)
+        targets = np.empty((len(lanes) + 1, len(additions), size), np.int64)
+        for number, lane in enumerate(lanes):
+            targets[number] = of_words if isinstance(lane.queries[0], tree.Text) else self.above
+        for number, addition in enumerate(additions):
+            # A condition is not used up.
+            targets[-1, number] = of_words if isinstance(addition, tree.Text) else size
+        starts = np.arange(targets.shape[0] * targets.shape[1]) * (size + 1)
+        targets += starts.reshape(len(lanes) + 1, -1, 1)
+        return targets
+
+    def below(self, crossing: _Crossing) -> _Paths:
+        if not len(self.rows):
+            return _Paths(NO_INTS, NO_INTS, NO_INTS)
+        # Those of masked documents have no rows; they get the one above the roots.
+        live = among(crossing.node, self._nodes)
+        row = np.where(
+            live,
+            self._row.take(self._nodes.searchsorted(crossing.node), mode="clip"),
+            len(self.rows),
+        )
+        which = crossing.which[live[crossing.which]]
+        below = self._row[self._nodes.searchsorted(crossing.owner[live[crossing.which]])]
+        found = [(NO_INTS, NO_INTS)]
+        while len(inside := (below < row[which]).nonzero()[0]):
+            which, below = which[inside], below[inside]
+            found.append((which, below))
+            below = self.above[below]
+        return _Paths(row, *map(np.concatenate, zip(*found, strict=True)))
+
+
+def _drop_overlapping(free: Ints, passes: Bools, paths: _Paths, level: slice) -> None:
+    row = paths.row[paths.which]
+    here = ((row >= level.start) & (row < level.stop)).nonzero()[0]
+    if len(here):
+        addition, word = passes[:, paths.below[here]].nonzero()
+        addition, which = np.divmod(
+            distinct(addition * len(paths.row) + paths.which[here[word]]), len(paths.row)
+        )
+        np.subtract.at(free, (addition, paths.row[which]), 1)

@@ -1,52 +1,51 @@
-"""Where a query's words are, and which node each counts for."""
+"""The occurrences of a query's words inside some of its hits, for marking them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from xmlsearch.arrays import NO_INTS, Bools, Ints
-
-
-class Trait:
-    """The bits of an occurrence's traits."""
-
-    NONE = np.uint8(0)
-    LOOSE = np.uint8(1)  # an inflection or a near spelling
-    CROSSING = np.uint8(2)  # runs over a tag, so a part of it may lie in a hit further in
-    IN_VALUE = np.uint8(4)  # in an attribute: does not count for an element that has text
-    SCATTERED = np.uint8(8)  # the stretch of a proximity search, with other words in it
-    PLACELESS = np.uint8(16)  # stands for a whole node: nothing to mark or score
+from xmlsearch.index.block import Block
+from xmlsearch.index.finding import Finder
+from xmlsearch.index.sites import Rows
+from xmlsearch.query import tree
+from xmlsearch.query.tree import Query, Scope, Text
 
 
 class Occurrences(NamedTuple):
-    node: Ints
+    row: Ints  # which of the nodes asked about it is in; one in two of them is listed twice
+    node: Ints  # the smallest node that holds it, or -1 for a single word of the text
     start: Ints  # positions
     end: Ints
-    traits: Ints
     term: Ints  # which of the query's sought words and phrases
 
-    @property
-    def size(self) -> int:
-        return len(self.node)
-
-    def take(self, chosen: Ints | Bools | slice) -> "Occurrences":
-        if isinstance(chosen, np.ndarray) and chosen.dtype == np.bool_:
-            chosen = chosen.nonzero()[0]
+    def take(self, chosen: Ints | Bools) -> "Occurrences":
         return Occurrences._make([column[chosen] for column in self])
 
 
-def placeless(nodes: Ints) -> Occurrences:
-    nowhere = np.zeros(len(nodes), np.int64)
-    traits = np.full(len(nodes), Trait.PLACELESS)
-    return Occurrences(nodes, nowhere, nowhere, traits, np.zeros(len(nodes), np.int16))
+def occurrences_in(
+    finder: Finder, query: Query, block: Block, nodes: Ints, most: int | None
+) -> Occurrences:
+    """With `most`, only so many of each word in each node."""
+    terms = {text: number for number, text in enumerate(tree.sought(query))}
+    parts = list(_listed(finder, query, Rows(block, nodes), terms, most))
+    if len(parts) == 1:
+        return parts[0]
+    return Occurrences._make(map(np.concatenate, zip([NO_INTS] * 5, *parts, strict=True)))
 
 
-NOTHING = placeless(NO_INTS)
-
-
-def concatenate(parts: Sequence[Occurrences]) -> Occurrences:
-    parts = [part for part in parts if part.size]
-    if len(parts) < 2:
-        return parts[0] if parts else NOTHING
-    return Occurrences._make(map(np.concatenate, zip(*parts, strict=True)))
+def _listed(
+    finder: Finder, query: Query, rows: Rows, terms: Mapping[Text, int], most: int | None
+) -> Iterator[Occurrences]:
+    for leaf in tree.leaves(query):
+        for sites in finder.sites(leaf):
+            if sites.block is not rows.block:
+                continue
+            row, spans = sites.spans_in(rows, most)
+            if isinstance(leaf, Scope):
+                inner = Rows(rows.block, spans.node)
+                for found in _listed(finder.under(leaf.tag), leaf.query, inner, terms, most):
+                    yield found._replace(row=row[found.row])
+            elif isinstance(leaf, Text):
+                yield Occurrences(row, *spans, np.full(len(row), terms[leaf]))

@@ -1,108 +1,141 @@
-"""Orders hits: by tier first, and within a tier by BM25.
-
-| Tier, best first | Hits |
-|---|---|
-| 3 | In text, with every word in the very form asked for (or any form, in an OR query) |
-| 2 | In text, with an inflection or a near spelling |
-| 1 | In attribute values |
-| 0 | Far apart: the words only share a large container |
-"""
+"""Orders hits: by tier first, and within a tier by BM25 with a bonus for closeness."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import Bools, Floats, Ints, firsts
+from xmlsearch.arrays import Floats, Ints, ranges
 from xmlsearch.documents.table import Flag
-from xmlsearch.index.forests import Forest
-from xmlsearch.index.occurrences import Occurrences, Trait
+from xmlsearch.index.finding import Finder
+from xmlsearch.index.forests import OneBlock
+from xmlsearch.index.sites import NO_POSITIONS, Rows, Sites
+from xmlsearch.index.spans import Found
+
+# Tiers. EXACT has every word in the very form asked for; in an OR query any form will do.
+FAR_APART, IN_VALUES, LOOSE, EXACT = map(np.int8, range(4))
 
 _K1, _B = 1.2, 0.75
 _LOOSE_WEIGHT = 0.8
-_TIGHT_BONUS = 0.5  # the most that closeness adds, as a share of the score
-FAR_APART = 200  # words
-_MOST_TERMS_COMPARED = 16
+_CLOSENESS_BONUS = 0.5  # the most that it adds, as a share of the score
+RESCORED = 200  # the best hits by BM25, among which closeness is measured
+_HUGE = 200  # words
+_MOST_ANCHORS = 64  # occurrences of the rarest word tried in one hit
+_SIDES = np.array([[0], [1]])  # the next occurrence, and the one before it
 
-# By an occurrence's traits.
-_WEIGHTS = np.where(np.arange(256) & Trait.LOOSE, _LOOSE_WEIGHT, 1).astype(np.float32)
-_WEIGHTS[np.arange(256) & Trait.PLACELESS != 0] = 0
+
+class Matched(NamedTuple):
+    """One block's hits, ascending, and where each of the query's words and phrases is."""
+
+    finder: Finder
+    source: OneBlock
+    nodes: Ints
+    found: list[Found]
 
 
 class Statistics(NamedTuple):
     """Over the candidates of the whole snapshot, so that scores compare across blocks."""
 
-    idf: Floats  # per term
+    idf: list[float]  # per word or phrase
     average_length: float
     is_disjunction: bool
 
 
-class Ranked(NamedTuple):
-    """One forest's hits, ascending. Hit i's occurrences start at `first[i]` in `found`."""
-
-    nodes: Ints
-    score: Floats  # BM25
-    tier: Ints
-    found: Occurrences
-    first: Ints
+def inverse_frequency(candidates: int, having: float) -> float:
+    having = min(having, candidates)
+    return float(np.log1p((candidates - having + 0.5) / (having + 0.5)))
 
 
-def inverse_frequency(candidates: int, having: Ints) -> Floats:
-    having = np.minimum(having, candidates)
-    idf: Floats = np.log1p((candidates - having + 0.5) / (having + 0.5)).astype(np.float32)
-    return idf
+def bm25(matched: Matched, statistics: Statistics) -> tuple[Floats, Ints]:
+    """Each hit's score and tier."""
+    block, nodes = matched.source.block, matched.nodes
+    norm = block.length.take(nodes) * np.float32(_K1 * _B / statistics.average_length)
+    norm += np.float32(_K1 * (1 - _B))
+    tier = np.where(block.flags.take(nodes) & Flag.TEXTLESS, IN_VALUES, EXACT)
+    score = np.zeros(len(nodes), np.float32)
+    frequency = _Frequencies(matched, statistics.is_disjunction)
+    tiers_forms = len(matched.found) == 1 or not statistics.is_disjunction
+    for (own, loose), idf in zip(matched.found, statistics.idf, strict=True):
+        if not (own or loose):
+            continue
+        weight = frequency.of(own)
+        if loose:
+            others = frequency.of(loose)
+            if tiers_forms:
+                tier[(weight == 0) & (others > 0) & (tier == EXACT)] = LOOSE
+            weight += others * np.float32(_LOOSE_WEIGHT)
+        score += weight * np.float32(idf * (_K1 + 1)) / (weight + norm)
+    return score, tier
 
 
-def rank(forest: Forest, found: Occurrences, statistics: Statistics) -> Ranked:
-    terms = len(statistics.idf)
-    key = found.node * terms + found.term if terms > 1 else found.node
-    if (key[1:] < key[:-1]).any():
-        order = key.argsort(kind="stable")
-        found, key = found.take(order), key.take(order)
-    # A pair is a hit and a term.
-    pairs = firsts(key).nonzero()[0]
-    weight = _WEIGHTS.take(found.traits)
-    frequency = np.add.reduceat(weight, pairs)
-    pair_nodes = found.node.take(pairs)
-    length = forest.lengths(pair_nodes).astype(np.float32)
-    norm = length * np.float32(_K1 * _B / statistics.average_length) + np.float32(_K1 * (1 - _B))
-    score = frequency * np.float32(_K1 + 1) / (frequency + norm)
-    is_loose = np.zeros(len(pairs), np.bool_)
-    if not (statistics.is_disjunction and terms > 1) and (found.traits & Trait.LOOSE).any():
-        is_loose = np.bitwise_and.reduceat(found.traits, pairs) & Trait.LOOSE != 0
-    nodes, first = pair_nodes, pairs
-    if terms > 1:
-        hits = firsts(pair_nodes).nonzero()[0]
-        score = np.add.reduceat(score * statistics.idf.take(found.term.take(pairs)), hits)
-        is_loose = np.logical_or.reduceat(is_loose, hits)
-        nodes, first = pair_nodes.take(hits), pairs.take(hits)
-    tier = np.where(forest.flags(nodes) & Flag.TEXTLESS, np.int8(1), np.int8(3) - is_loose)
-    if 1 < terms <= _MOST_TERMS_COMPARED and not statistics.is_disjunction:
-        slack = _slack(found, first, terms, tier == 1)
-        score *= 1 + _TIGHT_BONUS / (1 + slack)
-        tier[slack > FAR_APART] = 0
-    return Ranked(nodes, score, tier, found, first)
+class _Frequencies:
+    def __init__(self, matched: Matched, is_disjunction: bool) -> None:
+        self._matched = matched
+        self._rows: Rows | None = None
+        # In an OR query every tallied candidate that is live is a hit, so nothing is counted twice.
+        is_tallied = is_disjunction and matched.finder.forest is matched.source
+        self._tallies = matched.finder.tallies if is_tallied else {}
+
+    def of(self, found: list[Sites]) -> Floats:
+        nodes = self._matched.nodes
+        if len(found) == 1 and found[0] in self._tallies and self._tallies[found[0]][0] is nodes:
+            return self._tallies[found[0]][1].astype(np.float32)
+        total = np.zeros(len(nodes), np.float32)
+        for sites in found:
+            if sites in self._tallies:
+                having, counts = self._tallies[sites]
+                at = np.minimum(nodes.searchsorted(having), len(nodes) - 1)
+                is_hit = nodes[at] == having
+                total[at[is_hit]] += counts[is_hit]
+            else:
+                self._rows = self._rows or Rows(sites.block, nodes)
+                total += sites.count_in(self._rows)
+        return total
 
 
-def _slack(found: Occurrences, first: Ints, terms: int, in_values: Bools) -> Ints:
-    """Per hit, the other words in the shortest stretch that has each of the hit's terms."""
-    hit = firsts(found.node).cumsum() - 1
-    # Each hit's positions are moved into a band of their own, so one pass serves all hits.
-    origin = np.minimum.reduceat(found.start, first)
-    band = hit << 40
-    start = band + np.minimum(found.start - origin[hit], (1 << 39) - 1)
-    order = start.argsort(kind="stable")
-    start, size = start[order], (found.end - found.start)[order]
-    term = np.where(found.traits & Trait.PLACELESS, -1, found.term)[order]
-    earliest, covered = start.copy(), np.zeros(len(start), np.int64)
-    complete = np.ones(len(start), np.bool_)
-    for number in range(terms):
-        is_term = term == number
-        latest = np.maximum.accumulate(np.where(is_term, start, -1))
-        seen = latest >= band
-        complete &= seen | ~np.logical_or.reduceat(is_term, first)[hit]
-        np.minimum(earliest, np.where(seen, latest, start), out=earliest)
-        covered += np.maximum.reduceat(size * is_term, first)[hit]
-    stretch = np.where(complete, np.maximum(start + size - earliest - covered, 0), 1 << 40)
-    slack: Ints = np.minimum.reduceat(stretch, first)
-    # The positions of different attribute values say nothing of where the attributes are.
-    return np.where(in_values, np.minimum(slack, FAR_APART), slack)
+def weigh_closeness(
+    matched: Matched, required: list[int], best: Ints, score: Floats, tier: Ints
+) -> None:
+    """Raises the scores of the `best` hits by how close their words are, and flags the far apart.
+
+    `required` are the words and phrases that every hit has.
+    """
+    block, nodes = matched.source.block, matched.nodes
+    flags = block.flags.take(nodes)
+    is_huge = (flags & (Flag.OWN_TEXT | Flag.TEXTLESS) == 0) & (block.length.take(nodes) > _HUGE)
+    is_best = np.zeros(len(nodes), np.bool_)
+    is_best[best] = True
+    if matched.finder.tag is None:
+        # Its words are those that the hits inside it left over.
+        outer = is_huge[:-1].nonzero()[0]
+        outer = outer[nodes[outer + 1] < block.ends(nodes[outer])]
+        tier[outer], is_huge[outer], is_best[outer] = FAR_APART, False, False
+    measured = (is_huge | is_best & (flags & Flag.TEXTLESS == 0)).nonzero()[0]
+    if len(measured):
+        found = [matched.found[number] for number in required]
+        slack = _slack(Rows(block, nodes[measured]), [own + loose for own, loose in found])
+        tier[measured[(slack > _HUGE) & is_huge[measured]]] = FAR_APART
+        score[measured] *= 1 + is_best[measured] * _CLOSENESS_BONUS / (1 + slack)
+
+
+def _slack(rows: Rows, terms: list[list[Sites]]) -> Ints:
+    """Per row, about how many other words lie between the rarest term and the farthest other."""
+    slack = np.full(len(rows.nodes), 1 << 32)
+    starts = sorted(map(_starts, terms), key=len)
+    if not len(starts[0]):
+        return slack
+    first, after = (starts[0].searchsorted(edge) for edge in rows.positions)
+    sizes = np.minimum(after - first, _MOST_ANCHORS)
+    anchors, row = starts[0].take(ranges(first, sizes)), np.arange(len(sizes)).repeat(sizes)
+    low, high = (edge[row] for edge in rows.positions)
+    reach, at = np.zeros(len(row), np.int64), anchors.astype(np.int64)
+    for others in starts[1:]:
+        beside = others.take(others.searchsorted(anchors) - _SIDES, mode="clip")
+        distance = np.where((beside >= low) & (beside < high), np.abs(beside - at), 1 << 32)
+        np.maximum(reach, distance.min(axis=0), out=reach)
+    np.minimum.at(slack, row, np.maximum(reach - len(starts) + 1, 0))
+    return slack
+
+
+def _starts(found: list[Sites]) -> Ints:
+    starts = [sites.starts() for sites in found]
+    return starts[0] if len(starts) == 1 else np.sort(np.concatenate([NO_POSITIONS, *starts]))

@@ -42,7 +42,7 @@ class Selection:
         self.nests = bool(self._level.max() > 1)
         self._climbs = bool(self._steps.max() > 0)
         self._is_exact = not any(step.predicates or step.position for step in tag or ())
-        self.takes_values = bool(block.file["kind.textless"][self.kinds].any())
+        self.takes_values = bool(block.file["kind.with_values"][self.kinds].any())
         self.count = int(block.file["kind.nodes"][self.kinds].sum())
         self.words = int(block.file["kind.words"][self.kinds].sum())
         self.spans_blocks = len(block.spanning) > 0 and self._has_spanning()

@@ -1,4 +1,4 @@
-"""Finds the words and phrases of a query in a block, as ranges of positions."""
+"""Finds the words and phrases of a query in a block."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,130 +9,129 @@ import numpy as np
 from xmlsearch.arrays import NO_INTS, Ints, among, ranges
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.block import Block
-from xmlsearch.index.occurrences import NOTHING, Occurrences, Trait, concatenate
+from xmlsearch.index.sites import NO_POSITIONS, NO_SPANS, Sites, Spans, joined
 from xmlsearch.index.terms import forms
 from xmlsearch.query.tree import Near, Phrase, Term, Text
 
-Spans = tuple[Ints, Ints]  # starts and ends
+Ranges = tuple[Ints, Ints]  # starts and ends
+_NO_RANGES = NO_INTS, NO_INTS
+
+
+class Found(NamedTuple):
+    """Where a word is as asked for, and as an inflection or a near spelling. None is empty."""
+
+    own: list[Sites]
+    loose: list[Sites]
 
 
 class _Places(NamedTuple):
     """A term's plain positions, ascending, and the ranges where it is a joined word."""
 
     plain: Ints
-    joined: Spans
+    joined: Ranges
 
-    def spans(self) -> Spans:
+    def ranges(self) -> Ranges:
         start = self.plain.astype(np.int64)
         return _both((start, start + 1), self.joined)
 
 
-def find(block: Block, text: Text, *, in_values: bool) -> Occurrences:
-    """Each occurrence with the smallest node that holds it."""
-    if isinstance(text, Near):
-        found = _locate(block, _near(block, text), in_values, Trait.SCATTERED)
-        # Only the stretch of a proximity search can run from one record into the next.
-        in_container = block.flags.take(found.node) & Flag.CONTAINER != 0
-        return found.take(~in_container | (found.traits & Trait.CROSSING == 0))
-    if isinstance(text, Phrase):
-        return _locate(block, _phrase(block, text), in_values)
+def find(block: Block, text: Text, *, in_values: bool) -> Found:
+    if isinstance(text, Phrase | Near):
+        if isinstance(text, Phrase):
+            spans = _locate(block, _phrase(block, text), in_values)
+        else:
+            spans = _within_records(block, _locate(block, _near(block, text), in_values))
+        return Found([Sites(block, NO_POSITIONS, spans)] if len(spans.node) else [], [])
     own, loose = forms(block, text)
-    parts = [_find_terms(block, own, in_values, Trait.NONE)]
+    found = Found(_sites(block, own, in_values, None), [])
     for language, numbers in loose.items():
-        found = _find_terms(block, numbers, in_values, Trait.LOOSE)
-        if language and len(block.languages) > 1:
-            found = found.take(block.languages[language].take(block.kind.take(found.node)))
-        parts.append(found)
-    return concatenate(parts)
+        found.loose.extend(_sites(block, numbers, in_values, language))
+    return found
 
 
-def _both(one: Spans, other: Spans) -> Spans:
+def _both(one: Ranges, other: Ranges) -> Ranges:
     if not len(other[0]):
         return one
     return np.concatenate([one[0], other[0]]), np.concatenate([one[1], other[1]])
 
 
 def _places(block: Block, numbers: Sequence[int] | Ints) -> _Places:
-    positions = block.reader.keywords.values(numbers)
-    if len(numbers) > 1:
-        positions.sort()
+    positions = block.reader.keywords.ascending(numbers)
     if not len(positions) or positions[-1] < block.stream.size:
-        return _Places(positions, (NO_INTS, NO_INTS))
+        return _Places(positions, _NO_RANGES)
     plain = positions.searchsorted(np.uint32(block.stream.size))
     return _Places(positions[:plain], block.stream.joined(positions[plain:]))
 
 
-def _find_terms(
-    block: Block, numbers: Sequence[int] | Ints, in_values: bool, traits: np.uint8
-) -> Occurrences:
+def _sites(
+    block: Block, numbers: Sequence[int] | Ints, in_values: bool, language: str | None
+) -> list[Sites]:
     if not len(numbers):
-        return NOTHING
-    plain, joined = _places(block, numbers)
-    stream = block.stream
-    in_text = plain.searchsorted(np.uint32(stream.text_size))
-    start = plain[:in_text].astype(np.int64)
-    parts = [_occurrences(stream.owners(start), (start, start + 1), traits)]
-    if in_values and in_text < len(plain):
-        start = plain[in_text:].astype(np.int64)
-        parts.append(_in_attributes(block, (start, start + 1), traits))
-    return concatenate([*parts, _locate(block, joined, in_values, traits)])
+        return []
+    plain, cut_words = _places(block, numbers)
+    spans = _locate(block, cut_words, in_values)
+    if len(plain) and plain[-1] >= block.stream.text_size:
+        in_text = plain.searchsorted(np.uint32(block.stream.text_size))
+        plain, start = plain[:in_text], plain[in_text:].astype(np.int64)
+        spans = joined([spans, _in_attributes(block, start, start + 1)]) if in_values else spans
+    if language and len(block.languages) > 1:
+        speaks, owners = block.languages[language], block.stream.owners(plain.astype(np.int64))
+        plain = plain[speaks.take(block.kind.take(owners))]
+        spans = spans.take(speaks.take(block.kind.take(spans.node))) if len(spans.node) else spans
+    return [Sites(block, plain, spans)] if len(plain) or len(spans.node) else []
 
 
-def _occurrences(node: Ints, spans: Spans, traits: np.uint8) -> Occurrences:
-    return Occurrences(node, *spans, np.full(len(node), traits), np.zeros(len(node), np.int16))
-
-
-def _locate(
-    block: Block, spans: Spans, in_values: bool, traits: np.uint8 = Trait.NONE
-) -> Occurrences:
-    """For ranges of several words."""
-    (start, end), stream = spans, block.stream
+def _locate(block: Block, found: Ranges, in_values: bool) -> Spans:
+    """Ranges of several words, with their nodes. One that leaves its document or value is none."""
+    (start, end), stream = found, block.stream
     if not len(start):
-        return NOTHING
+        return NO_SPANS
     first_run, last_run = stream.runs(start), stream.runs(end - 1)
-    found = _occurrences(stream.run_owners.take(first_run).astype(np.int64), spans, traits)
-    crossing = ((first_run != last_run) & (end <= stream.text_size)).nonzero()[0]
+    spans = Spans(stream.run_owners.take(first_run).astype(np.int64), start, end)
+    is_text = end <= stream.text_size
+    crossing = ((first_run != last_run) & is_text).nonzero()[0]
     if len(crossing):
         last_owner = stream.run_owners.take(last_run[crossing]).astype(np.int64)
-        found.node[crossing] = block.common_ancestors(found.node[crossing], last_owner)
-        found.traits[crossing] |= Trait.CROSSING
-    is_text = (end <= stream.text_size) & (found.node >= 0)
+        spans.node[crossing] = block.common_ancestors(spans.node[crossing], last_owner)
+        is_text &= spans.node >= 0
     if is_text.all():
-        return found
+        return spans
     is_value = (start >= stream.text_size) & (first_run == last_run) & in_values
-    in_attributes = _in_attributes(block, (start[is_value], end[is_value]), traits)
-    return concatenate([found.take(is_text), in_attributes])
+    return joined([spans.take(is_text), _in_attributes(block, start[is_value], end[is_value])])
 
 
-def _in_attributes(block: Block, spans: Spans, traits: np.uint8) -> Occurrences:
+def _within_records(block: Block, spans: Spans) -> Spans:
+    """Only the stretch of a proximity search can run from one record into the next."""
+    crosses = block.stream.runs(spans.start) != block.stream.runs(spans.end - 1)
+    return spans.take(~crosses | (block.flags.take(spans.node) & Flag.CONTAINER == 0))
+
+
+def _in_attributes(block: Block, start: Ints, end: Ints) -> Spans:
     """A value is indexed once; an occurrence in it counts for each attribute that has it."""
-    values, lexicon = block.stream.owners(spans[0]), block.reader.attribute_values
+    values, lexicon = block.stream.owners(start), block.reader.attribute_values
     uses = lexicon.sizes(values)
-    nodes = lexicon.values(values).astype(np.int64)
-    found = _occurrences(
-        nodes, (spans[0].repeat(uses), spans[1].repeat(uses)), traits | Trait.IN_VALUE
-    )
-    return (
-        found.take(block.flags.take(nodes) & Flag.REPEATED == 0) if len(block.spanning) else found
-    )
+    spans = Spans(lexicon.values(values).astype(np.int64), start.repeat(uses), end.repeat(uses))
+    if len(block.spanning):
+        return spans.take(block.flags.take(spans.node) & Flag.REPEATED == 0)
+    return spans
 
 
-def _spans(block: Block, part: Term | Phrase) -> Spans:
+def _ranges(block: Block, part: Term | Phrase) -> Ranges:
     if isinstance(part, Phrase):
         return _phrase(block, part)
-    return _places(block, forms(block, part).own).spans()
+    return _places(block, forms(block, part).own).ranges()
 
 
-def _phrase(block: Block, phrase: Phrase) -> Spans:
+def _phrase(block: Block, phrase: Phrase) -> Ranges:
     """Grows outwards from the rarest word, so the work follows that word's count."""
     numbers = {}
     for term in phrase.terms:
         numbers[term] = forms(block, term).own
         if not len(numbers[term]):
-            return NO_INTS, NO_INTS
+            return _NO_RANGES
     counts = [block.reader.keywords.count(numbers[term]) for term in phrase.terms]
     rarest = counts.index(min(counts))
-    start, end = _places(block, numbers[phrase.terms[rarest]]).spans()
+    start, end = _places(block, numbers[phrase.terms[rarest]]).ranges()
     for at in [*range(rarest + 1, len(counts)), *range(rarest - 1, -1, -1)]:
         if not len(start):
             break
@@ -157,21 +156,21 @@ def _adjoining(
         return kept, edges[kept] + step
     order = near_ends.argsort()
     first, after = (near_ends[order].searchsorted(edges, side) for side in ("left", "right"))
-    joined = (
+    cut_words = (
         np.arange(len(edges)).repeat(after - first),
         far_ends[order[ranges(first, after - first)]],
     )
-    return _both((kept, edges[kept] + step), joined)
+    return _both((kept, edges[kept] + step), cut_words)
 
 
-def _near(block: Block, near: Near) -> Spans:
+def _near(block: Block, near: Near) -> Ranges:
     """From each occurrence of any part, the shortest stretch that holds them all."""
     parts = []
     for part, times in Counter(near.parts).items():
-        start, end = _spans(block, part)
+        start, end = _ranges(block, part)
         order = np.lexsort((end, start))
         if len(order) < times:
-            return NO_INTS, NO_INTS
+            return _NO_RANGES
         parts.append((start[order], end[order], times))
     first = np.unique(np.concatenate([start for start, _, _ in parts]))
     last, covered = first.copy(), np.zeros_like(first)

@@ -30,6 +30,7 @@ class NewStream:
     spellings: list[bytes]
     spelling: Ints  # per position
     arrays: dict[str, Ints]
+    first_word: Ints  # per element
     element_words: Ints
     value_words: Ints
     owner: Ints  # per run: an element or, after those of the text, a value
@@ -77,6 +78,7 @@ def read_stream(table: Table, values: list[bytes]) -> NewStream:
         spellings=numbering.numbering.items,
         spelling=np.concatenate([text_words, value_words, joined[2].astype(np.int32)]),
         arrays=arrays,
+        first_word=after_tag[:elements],
         element_words=after_tag[elements:] - after_tag[:elements],
         value_words=np.diff(value_firsts),
         owner=owner[filled],

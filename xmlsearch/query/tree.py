@@ -114,21 +114,22 @@ def leaves(query: Query) -> list[Leaf]:
 
 def sought(query: Query) -> list[Text]:
     """The words and phrases that are scored and marked, at any depth."""
+    if isinstance(query, Text):
+        return [query]
     found = [sought(leaf.query) if isinstance(leaf, Scope) else [leaf] for leaf in leaves(query)]
     return list(dict.fromkeys(text for each in found for text in each if isinstance(text, Text)))
 
 
-def needs_a_leaf(query: Query) -> bool:
-    """Whether a candidate that has none of the leaves is sure to fail."""
-    match query:
-        case And(queries):
-            return any(map(needs_a_leaf, queries))
-        case Or(queries):
-            return all(map(needs_a_leaf, queries))
-    return not isinstance(query, Not | InRecord)
+def units(query: Query) -> list[Query]:
+    """The largest parts that any one of their leaves satisfies."""
+    if any_leaf_suffices(query):
+        return [query]
+    if isinstance(query, And | Or):
+        return list(dict.fromkeys(unit for inner in query.queries for unit in units(inner)))
+    return []
 
 
 def any_leaf_suffices(query: Query) -> bool:
     if isinstance(query, Or):
         return all(map(any_leaf_suffices, query.queries))
-    return query == EVERYTHING or isinstance(query, Leaf)
+    return not isinstance(query, And | Not | InRecord)

@@ -1,17 +1,13 @@
 """Keyword in context: a line for each match in the hits, and counts for each matched spelling."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Ints, Numbering, among, firsts
+from xmlsearch.arrays import NO_INTS, Ints, Numbering, among
 from xmlsearch.index import Block
-from xmlsearch.index.forests import OneBlock
-from xmlsearch.index.hits import Hits
-from xmlsearch.index.occurrences import Occurrences, Trait
 from xmlsearch.index.terms import folded_and_spelling, forms
 from xmlsearch.query import tree
 from xmlsearch.search import marking
@@ -53,16 +49,10 @@ class Concordance:
     def __init__(self, search: Search, spelling: str = "") -> None:
         self._search, numbering = search, Numbering[str]()
         columns = [_Matches(*[NO_INTS] * 5)]
-        for part, hit, found in _occurrences(search.hits):
-            keep = found.traits & Trait.PLACELESS == 0
+        for part, found in search.hits.occurrences():
             if search.chosen is not None:
-                keep &= among(hit, search.chosen)
-            hit, start, end = hit[keep], found.start[keep], found.end[keep]
-            order = np.argsort(hit << 32 | start, kind="stable")
-            if len(search.hits.sought) > 1:  # two words of the query may find the same place
-                order = np.lexsort((end, start, hit))
-                order = order[firsts(hit[order]) | firsts(start[order]) | firsts(end[order])]
-            hit, start, end = hit[order], start[order], end[order]
+                found = found.take(among(found.row, search.chosen))
+            hit, start, end = found.row, found.start, found.end
             block = search.snapshot.parts[part].block
             texts, which = _spellings(block, search.hits.sought, start, end)
             columns.append(
@@ -87,20 +77,6 @@ class Concordance:
         passages = marking.find_words(list(map(_passage, blocks, start, end)))
         hits = self._search.show(hit)
         return list(map(_line, passages, start, end, hits))
-
-
-def _occurrences(hits: Hits) -> Iterator[tuple[int, Ints, Occurrences]]:
-    """For each part: its number, each occurrence's hit, and the occurrences."""
-    for (forest, ranked), first in zip(hits._ranked, hits._firsts, strict=False):
-        found = ranked.found
-        hit = firsts(found.node).cumsum() + (first - 1)
-        if isinstance(forest, OneBlock):
-            yield forest.number, hit, found
-            continue
-        for index, (part, _) in enumerate(forest.split(NO_INTS)):
-            own = found.start >> 32 == index
-            local = found._replace(start=found.start & 0xFFFFFFFF, end=found.end & 0xFFFFFFFF)
-            yield part, hit[own], local.take(own)
 
 
 def _spellings(

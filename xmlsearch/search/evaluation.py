@@ -10,6 +10,7 @@ from xmlsearch.arrays import Ints, firsts
 from xmlsearch.documents.tagpath import TagPath, read_tag_path
 from xmlsearch.index import Snapshot
 from xmlsearch.index.hits import Hits
+from xmlsearch.index.ranking import FAR_APART
 from xmlsearch.query import parse_query
 from xmlsearch.query.tree import EVERYTHING
 from xmlsearch.search.grouping import Grouping
@@ -81,7 +82,7 @@ class Search:
         return numbers
 
     def show(self, numbers: Sequence[int]) -> list[Hit]:
-        located = [self.hits.locate(number) for number in numbers]
+        located = self.hits.locate(numbers)
         shown = []
         for number, (at, node, _), snippet in zip(
             numbers, located, snippets(self.hits, located), strict=True
@@ -99,7 +100,7 @@ class Search:
                     title,
                     trail,
                     *snippet,
-                    far_apart=bool(self.hits.tier[number] == 0),
+                    far_apart=bool(self.hits.tier[number] == FAR_APART),
                     score=round(float(self.hits.score[number]), 4),
                 )
             )

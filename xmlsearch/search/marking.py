@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from xmlsearch.index import Block
-from xmlsearch.index.occurrences import Occurrences, Trait
+from xmlsearch.index.hits import Match
 from xmlsearch.index.stream import SIGNPOST
 from xmlsearch.query import tree
 from xmlsearch.text import markers
@@ -14,14 +14,6 @@ from xmlsearch.text.tokenizer import tokenize
 
 Stretch = tuple[int, int]
 _OPEN, _CLOSE = "\x03", "\x04"
-_PLACELESS, _SCATTERED = int(Trait.PLACELESS), int(Trait.SCATTERED)
-
-
-class Match(NamedTuple):
-    start: int  # positions
-    end: int
-    term: int
-    is_scattered: bool
 
 
 class Passage(NamedTuple):
@@ -45,7 +37,7 @@ class Words(NamedTuple):
         for match in matches:
             first, after = match.start - self.passage.position, match.end - self.passage.position
             words = range(max(first, 0), min(after, len(self.starts)))
-            if match.is_scattered:
+            if isinstance(sought[match.term], tree.Near):
                 parts = tree.walk(sought[match.term])
                 wanted = {fold(part.spelling) for part in parts if isinstance(part, tree.Word)}
                 stretches += [
@@ -65,16 +57,6 @@ class Words(NamedTuple):
 
     def _folded(self, at: int) -> str:
         return fold(exact(self.passage.text[self.starts[at] : self.ends[at]].decode()))
-
-
-def matches(found: Occurrences) -> list[Match]:
-    """Those that have a place in the text or in a value, in order."""
-    rows = zip(*(column.tolist() for column in found[1:]), strict=True)
-    return sorted(
-        Match(start, end, term, bool(traits & _SCATTERED))
-        for start, end, traits, term in rows
-        if not traits & _PLACELESS
-    )
 
 
 def text_passage(block: Block, first: int, after: int) -> Passage:

@@ -8,16 +8,15 @@ import numpy as np
 
 from xmlsearch.documents.table import Flag
 from xmlsearch.index import Block
-from xmlsearch.index.hits import Hits, Located
+from xmlsearch.index.hits import Hits, Located, Match
 from xmlsearch.query.tree import Text
 from xmlsearch.search import marking
-from xmlsearch.search.marking import Match, Passage, Stretch, Words
+from xmlsearch.search.marking import Passage, Stretch, Words
 
 _WHOLE = 48  # words; a hit no longer than this is shown whole
 _BEFORE, _AFTER = 10, 28  # words around the first match shown
 _OPENING = 260  # characters shown of a hit with nothing to mark
 _LONGEST = 600  # characters, however long the words are
-_MOST_MATCHES = 200  # weighed in one hit
 _MOST_VALUES = 40  # shown of an element with no text
 
 
@@ -52,10 +51,7 @@ def snippets(hits: Hits, located: Sequence[Located]) -> Iterator[Snippet]:
 
 
 def _plan(block: Block, hit: Located) -> _Plan:
-    found = hit.found
-    if found.size > _MOST_MATCHES:
-        found = found.take(np.argpartition(found.start, _MOST_MATCHES)[:_MOST_MATCHES])
-    matches = marking.matches(found)
+    matches = hit.matches
     if block.flags.data[hit.node] & Flag.TEXTLESS:
         return _plan_values(block, hit.node, matches)
     matches = [match for match in matches if match.start < block.stream.text_size]

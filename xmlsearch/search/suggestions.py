@@ -8,8 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import compress, islice
-from operator import not_
+from itertools import islice
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -18,13 +17,12 @@ from sloc.storage import Unreadable
 from sloc.suggest import Asked, Evidence, narrowing, widening
 from xmlsearch import limits
 from xmlsearch.arrays import Ints, firsts
+from xmlsearch.index.finding import records
 from xmlsearch.index.forests import OneBlock
 from xmlsearch.index.hits import Hits
-from xmlsearch.index.matching import records
 from xmlsearch.query import ParsedQuery, parse_query, tree
 from xmlsearch.query.parser import IN_RECORD
-from xmlsearch.query.tree import Or, Text
-from xmlsearch.search.counting import Narrowing
+from xmlsearch.query.tree import InRecord, Or, Text
 from xmlsearch.search.evidence import Published, published, stem_words
 from xmlsearch.search.result import Suggestion
 
@@ -70,19 +68,13 @@ def suggest(
         return []
     # It must leave out a noticeable share of the hits, and keep more than a stray few.
     fewest, most = 1 + min(hits.total // 40, 2), hits.total - 1 - hits.total // 12
-    counter = Narrowing(hits)
 
     def follow(offers: list[_Offer]) -> Iterator[tuple[str, int]]:
         trees = [as_query(offer.text)[1] for offer in offers]
-        in_record = [offer.in_record for offer in offers]
-        counts = {
-            False: iter(counter.in_hits(list(compress(trees, map(not_, in_record))))),
-            True: iter(counter.in_records(list(compress(trees, in_record)))),
-        }
-        for offer in offers:
+        additions = [InRecord(t) if o.in_record else t for o, t in zip(offers, trees, strict=True)]
+        for offer, count in zip(offers, hits.count_each(additions), strict=True):
             addition = f"{IN_RECORD}:" * offer.in_record + as_query(offer.text)[0]
             words = (typed.strip(), addition) if is_closed else (addition, typed.strip())
-            count = next(counts[offer.in_record])
             yield " ".join(words).strip(), count if fewest <= count <= most else 0
 
     with suppress(Unreadable):
@@ -165,8 +157,8 @@ def _confirm(
 
 
 def _heading(source: Published, home: int) -> str:
-    """A heading is a concept too, and nothing has checked that it is still in the text."""
-    return source.root.heading(home) if home >= 0 and source.is_current else ""
+    heading = source.root.heading(home) if home >= 0 else ""
+    return heading if heading and source.still_has(heading) else ""
 
 
 def _in_turn(queues: list[tuple[float, Iterator[_Offer]]]) -> Iterator[_Offer]:

@@ -11,8 +11,8 @@ from xmlsearch.arrays import NO_INTS, Bools, Ints, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import parse_tag_path
 from xmlsearch.index import Block, Part
+from xmlsearch.index.finding import records
 from xmlsearch.index.forests import OneBlock
-from xmlsearch.index.matching import records
 from xmlsearch.index.selection import Selection
 
 _TITLE = "title|titel|titre|t[ií]tulo|titolo"
