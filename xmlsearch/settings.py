@@ -40,6 +40,7 @@ CORE_APPS = [
 ]
 INSTALLED_APPS = [
     *CORE_APPS,
+    "conceptemy",
     "xmlsearch.admin.apps.AdminConfig",
     "xmlsearch.tokens",
     "django.contrib.sessions",
