@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from conceptemy import MAX_VALUES, Path, PathStats
-from xmlsearch.arrays import Ints, firsts
+from xmlsearch.arrays import Ints, firsts, ranges
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.snapshot import Part, Snapshot
 from xmlsearch.index.tallies import COUNTS, tally
@@ -35,8 +35,16 @@ def _add_up(snapshot: Snapshot) -> dict[Path, PathStats]:
 
 
 def _live_tally(part: Part) -> Ints:
+    """The block's stored counts, less those of its masked slots."""
     block = part.block
-    return tally(block, block.length, len(block.kinds), part.live(np.arange(len(block.kind))))
+    stored = block.file["kind.tally"].astype(np.int64).reshape(-1, len(COUNTS))
+    if not part.ref.masked:
+        return stored
+    owners = block.parent[block.elements :]
+    first_attributes = owners.searchsorted(block.roots.astype(owners.dtype)) + block.elements
+    masked = ~part.live_slots
+    nodes = [ranges(b[:-1][masked], np.diff(b)[masked]) for b in (block.roots, first_attributes)]
+    return stored - tally(block, block.length, len(stored), np.concatenate(nodes))
 
 
 class _Values(Mapping[str, int]):
