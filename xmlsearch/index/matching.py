@@ -9,7 +9,6 @@ occurrence is reported once, at the innermost hit.
 from collections.abc import Sequence
 from functools import reduce
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,9 +16,10 @@ from xmlsearch.arrays import NO_INTS, Bools, Ints, among, distinct, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.finding import Finder
 from xmlsearch.index.judging import Judge
-from xmlsearch.index.sites import Crossings, Sites
+from xmlsearch.index.overlaps import Overlaps, find_overlaps, without_blocked
+from xmlsearch.index.sites import Sites
 from xmlsearch.query import tree
-from xmlsearch.query.tree import EVERYTHING, And, Or, Query
+from xmlsearch.query.tree import EVERYTHING, And, Or, Query, Text
 
 
 def match(finder: Finder, query: Query) -> Ints:
@@ -27,10 +27,12 @@ def match(finder: Finder, query: Query) -> Ints:
     if finder.candidates.is_empty:
         return NO_INTS
     if tree.any_leaf_suffices(query):
-        found = finder.sites(query)
-        if not (finder.candidates.nests and any(sites.crossings for sites in found)):
-            return finder.forest.live(finder.nearest(found))
-    rows, passes = _work_outwards(finder, query, [EVERYTHING])
+        if not (found := finder.sites(query)):
+            return NO_INTS
+        overlaps = find_overlaps(finder, found)
+        nodes = without_blocked(finder, found, overlaps) if overlaps else finder.nearest(found)
+        return finder.forest.live(nodes)
+    rows, passes = _passing(finder, query, [EVERYTHING])
     return np.sort(rows[passes[0]])
 
 
@@ -39,179 +41,117 @@ def count_each(finder: Finder, query: Query, additions: Sequence[Query]) -> Ints
 
     An addition is a word, a phrase or a condition.
     """
-    if finder.candidates.is_empty:
-        return np.zeros(len(additions), np.int64)
-    return _work_outwards(finder, query, additions)[1].sum(axis=1)
+    return _passing(finder, query, additions)[1].sum(axis=1)
 
 
-class _Crossing(NamedTuple):
-    """Occurrences that run over a tag. One is not free if any of its words is in a hit."""
-
-    lane: int
-    additions: slice
-    node: Ints  # the nearest candidate of each
-    which: Ints  # per word
-    owner: Ints  # per word, its nearest candidate
-
-
-def _work_outwards(finder: Finder, query: Query, additions: Sequence[Query]) -> tuple[Ints, Bools]:
+def _passing(finder: Finder, query: Query, additions: Sequence[Query]) -> tuple[Ints, Bools]:
     """Candidates and, for each addition, which of them are hits."""
     needed = finder.needed(And((query, Or(tuple(additions)))))
-    if needed == []:
-        return NO_INTS, np.zeros((len(additions), 0), np.bool_)
-    lanes = list(dict.fromkeys(lane for unit in tree.units(query) for lane in _lanes(unit)))
-    crossings = _crossings(finder, lanes, additions) if finder.candidates.nests else []
-    outline = _Outline(finder, _rows(finder, query, needed, crossings))
-    judge, size = Judge(finder, outline.rows), len(outline.rows)
-
-    # By lane, addition and row. The last lane is the addition's; the last row is above the roots.
-    total = np.zeros((len(lanes) + 1, len(additions), size + 1), np.int32)
-    for number, lane in enumerate(lanes):
-        total[number, :, :size] = judge.count(lane)
-    for number, addition in enumerate(additions):
-        is_sought = tree.any_leaf_suffices(addition)
-        has = judge.count(addition) if is_sought else judge.satisfied(addition, judge.has)
-        total[-1, number, :size] = has
-    free, passes = total.copy(), np.zeros((len(additions), size), np.bool_)
-    paths = [outline.below(crossing) for crossing in crossings]
-    targets = outline.targets(lanes, additions)
-    for level in outline.levels:
-        for (lane, some, *_), path in zip(crossings, paths, strict=True):
-            _drop_overlapping(free[lane, some], passes[some], path, level)
-        passes[:, level] = is_hit = _passes(judge, query, lanes, free[:, :, level] > 0, level)
-        if level.stop < size:
-            taken = total[:, :, level] - free[:, :, level] * ~is_hit
-            np.subtract.at(free.ravel(), targets[:, :, level].ravel(), taken.ravel())
-    return outline.rows, passes
+    rows = NO_INTS if needed == [] else _rows(finder, query, needed)
+    if not len(rows):
+        return rows, np.zeros((len(additions), 0), np.bool_)
+    if finder.candidates.nests:
+        outline = _Outline(finder, rows)
+        return outline.rows, outline.work_outwards(query, additions)
+    judge = Judge(finder, rows)
+    satisfied = judge.satisfied(query, judge.has)
+    return rows, np.array([satisfied & judge.satisfied(each, judge.has) for each in additions])
 
 
-def _lanes(unit: Query) -> list[Or]:
-    """Words are counted apart from `tag:` scopes, since those in attributes stop at text."""
-    if isinstance(unit, tree.Text):
-        return [Or((unit,))]
-    leaves = tree.leaves(unit)
-    kinds = (
-        [leaf for leaf in leaves if isinstance(leaf, tree.Text) == is_text]
-        for is_text in (True, False)
-    )
-    return [Or(tuple(kind)) for kind in kinds if kind]
-
-
-def _passes(judge: Judge, query: Query, lanes: list[Or], has: Bools, level: slice) -> Bools:
-    def has_unit(unit: Query) -> Bools:
-        return reduce(np.logical_or, [has[lanes.index(lane)] for lane in _lanes(unit)])
-
-    return judge.satisfied(query, has_unit, level) & has[-1]
-
-
-def _crossings(finder: Finder, lanes: list[Or], additions: Sequence[Query]) -> list[_Crossing]:
-    parts: list[tuple[int, slice, Query]] = [
-        (at, slice(None), lane) for at, lane in enumerate(lanes)
-    ]
-    parts += [(-1, slice(at, at + 1), addition) for at, addition in enumerate(additions)]
-    return [
-        _Crossing(lane, some, *_at_candidates(finder, sites, sites.crossings))
-        for lane, some, query in parts
-        for sites in finder.sites(query)
-        if sites.crossings
-    ]
-
-
-def _at_candidates(finder: Finder, sites: Sites, crossings: Crossings) -> Crossings:
-    kept, nodes = finder.candidates.lift(finder.forest.own(sites, crossings.node))
-    words = among(crossings.which, kept)
-    _, owners = finder.candidates.lift(finder.forest.own(sites, crossings.owner[words]))
-    return Crossings(nodes, kept.searchsorted(crossings.which[words]), owners)
-
-
-def _rows(
-    finder: Finder, query: Query, needed: list[Sites] | None, crossings: list[_Crossing]
-) -> Ints:
+def _rows(finder: Finder, query: Query, needed: list[Sites] | None) -> Ints:
     """Every candidate that could be a hit, ascending."""
     forest = finder.forest
     layers = [finder.nearest(finder.sites(query) if needed is None else needed)]
     if needed is None:
         nodes = finder.candidates.nodes()
         layers += [nodes if finder.tag else nodes[forest.flags(nodes) & Flag.CONTAINER == 0]]
-    if finder.candidates.nests:
-        layers += [crossing.owner for crossing in crossings]
-        layer = np.concatenate(layers)
-        while len(layer):
-            layer = finder.around(layer)[1]
-            layer = layer[firsts(layer)]
-            layers.append(layer)
+    layer = layers[0] if finder.candidates.nests else NO_INTS
+    while len(layer):
+        layer = finder.around(layer)[1]
+        layer = layer[firsts(layer)]
+        layers.append(layer)
     return forest.live(layers[0] if len(layers) == 1 else distinct(np.concatenate(layers)))
 
 
-class _Paths(NamedTuple):
-    """For crossing occurrences: the row of each, and the rows below it that have its words."""
-
-    row: Ints
-    which: Ints
-    below: Ints
+def _lanes(unit: Query) -> list[Query]:
+    """Words are counted apart from `tag:` scopes, since those in attributes stop at text."""
+    leaves = tree.leaves(unit)
+    words = tuple(leaf for leaf in leaves if isinstance(leaf, Text))
+    others = tuple(leaf for leaf in leaves if not isinstance(leaf, Text))
+    return [Or(words), Or(others)] if words and others else [unit]
 
 
 class _Outline:
-    """Candidates level by level, the deepest first, and for each the row of the one around it."""
+    """Nested candidates level by level, the deepest first. Counts are by lane, addition and row.
+
+    The last lane is the addition's own. One more row than there are takes what no candidate does.
+    """
 
     def __init__(self, finder: Finder, nodes: Ints) -> None:
-        self.rows, self.levels = nodes, [slice(0, len(nodes))]
-        self._forest, self.above = finder.forest, NO_INTS
-        if finder.candidates.nests and len(nodes):
-            level = finder.candidates.levels(nodes)
-            order = (-level.astype(np.int16)).argsort(kind="stable")
-            self.rows, self._nodes = nodes[order], nodes
-            self._row = np.empty_like(order)
-            self._row[order] = np.arange(len(order))
-            self.above = np.full(len(nodes), len(nodes))
-            inner, outer = finder.around(self.rows)
-            self.above[inner] = self._row[nodes.searchsorted(outer)]
-            edges = [*firsts(level[order]).nonzero()[0].tolist(), len(nodes)]
-            self.levels = [slice(*pair) for pair in pairwise(edges)]
+        self._finder, self._nodes, self._size = finder, nodes, len(nodes)
+        level = finder.candidates.levels(nodes)
+        order = (-level.astype(np.int16)).argsort(kind="stable")
+        self.rows, self._row = nodes[order], np.empty_like(order)
+        self._row[order] = np.arange(self._size)
+        edges = [*firsts(level[order]).nonzero()[0].tolist(), self._size]
+        self._levels = [slice(*pair) for pair in pairwise(edges)]
+        self._above = np.full(self._size, self._size)
+        inner, outer = finder.around(self.rows)
+        self._above[inner] = self._row[nodes.searchsorted(outer)]
 
-    def targets(self, lanes: list[Or], additions: Sequence[Query]) -> Ints:
-        """For each count, the index in the flattened counts of the one that includes it."""
-        size = len(self.rows)
-        if len(self.levels) == 1:
-            return NO_INTS
-        textless = np.append(self._forest.flags(self.rows) & Flag.TEXTLESS != 0, False)
-        of_words = np.where(textless[:-1] & ~textless[self.above], size, self.above)
-        targets = np.empty((len(lanes) + 1, len(additions), size), np.int64)
-        for number, lane in enumerate(lanes):
-            targets[number] = of_words if isinstance(lane.queries[0], tree.Text) else self.above
-        for number, addition in enumerate(additions):
-            # A condition is not used up.
-            targets[-1, number] = of_words if isinstance(addition, tree.Text) else size
-        starts = np.arange(targets.shape[0] * targets.shape[1]) * (size + 1)
-        targets += starts.reshape(len(lanes) + 1, -1, 1)
-        return targets
+    def work_outwards(self, query: Query, additions: Sequence[Query]) -> Bools:
+        judge, size = Judge(self._finder, self.rows), self._size
+        units = {unit: _lanes(unit) for unit in tree.units(query)}
+        lanes = [lane for own in units.values() for lane in own]
+        numbers = {unit: [lanes.index(lane) for lane in own] for unit, own in units.items()}
+        cells: list[tuple[tuple[int, slice], Query]] = [
+            *(((at, slice(None)), lane) for at, lane in enumerate(lanes)),
+            *(((-1, slice(at, at + 1)), addition) for at, addition in enumerate(additions)),
+        ]
+        total = np.zeros((len(lanes) + 1, len(additions), size + 1), np.int32)
+        targets, overlaps = np.empty(total.shape, np.int64), []
+        for cell, part in cells:
+            is_sought = tree.any_leaf_suffices(part)
+            total[cell][:, :size] = (
+                judge.count(part) if is_sought else judge.satisfied(part, judge.has)
+            )
+            targets[cell][:, :size] = self._targets(part) if is_sought else size
+            if found := find_overlaps(self._finder, self._finder.sites(part)):
+                overlaps.append((cell, self._as_rows(found)))
+        targets += np.arange(0, total.size, size + 1).reshape(len(total), -1, 1)
 
-    def below(self, crossing: _Crossing) -> _Paths:
-        if not len(self.rows):
-            return _Paths(NO_INTS, NO_INTS, NO_INTS)
-        # Those of masked documents have no rows; they get the one above the roots.
-        live = among(crossing.node, self._nodes)
-        row = np.where(
-            live,
-            self._row.take(self._nodes.searchsorted(crossing.node), mode="clip"),
-            len(self.rows),
+        free, passes = total.copy(), np.zeros((len(additions), size + 1), np.bool_)
+        for level in self._levels:
+            for cell, found in overlaps:
+                _drop_blocked(free[cell], passes[cell[1]], found, level)
+            has = free[:, :, level] > 0
+            present = {
+                unit: reduce(np.logical_or, [has[at] for at in own])
+                for unit, own in numbers.items()
+            }
+            passes[:, level] = is_hit = judge.satisfied(query, present.__getitem__, level) & has[-1]
+            taken = total[:, :, level] - free[:, :, level] * ~is_hit
+            np.subtract.at(free.ravel(), targets[:, :, level].ravel(), taken.ravel())
+        return passes[:, :size]
+
+    def _targets(self, lane: Query) -> Ints:
+        """For each row, the one whose count of the lane includes its own."""
+        if not isinstance(tree.leaves(lane)[0], Text):
+            return self._above
+        textless = self._finder.forest.flags(self.rows) & Flag.TEXTLESS != 0
+        return np.where(
+            textless & ~textless.take(self._above, mode="clip"), self._size, self._above
         )
-        which = crossing.which[live[crossing.which]]
-        below = self._row[self._nodes.searchsorted(crossing.owner[live[crossing.which]])]
-        found = [(NO_INTS, NO_INTS)]
-        while len(inside := (below < row[which]).nonzero()[0]):
-            which, below = which[inside], below[inside]
-            found.append((which, below))
-            below = self.above[below]
-        return _Paths(row, *map(np.concatenate, zip(*found, strict=True)))
+
+    def _as_rows(self, overlaps: Overlaps) -> Overlaps:
+        def row(nodes: Ints) -> Ints:
+            found = self._row.take(self._nodes.searchsorted(nodes), mode="clip")
+            return np.where(among(nodes, self._nodes), found, self._size)
+
+        return Overlaps(row(overlaps.node), overlaps.which, row(overlaps.inner))
 
 
-def _drop_overlapping(free: Ints, passes: Bools, paths: _Paths, level: slice) -> None:
-    row = paths.row[paths.which]
-    here = ((row >= level.start) & (row < level.stop)).nonzero()[0]
-    if len(here):
-        addition, word = passes[:, paths.below[here]].nonzero()
-        addition, which = np.divmod(
-            distinct(addition * len(paths.row) + paths.which[here[word]]), len(paths.row)
-        )
-        np.subtract.at(free, (addition, paths.row[which]), 1)
+def _drop_blocked(free: Ints, passes: Bools, overlaps: Overlaps, level: slice) -> None:
+    is_here = (overlaps.node >= level.start) & (overlaps.node < level.stop)
+    for own, is_hit in zip(free, passes, strict=True) if is_here.any() else ():
+        np.subtract.at(own, overlaps.node[is_here & overlaps.blocked(is_hit[overlaps.inner])], 1)
