@@ -25,10 +25,10 @@ def _test_settings(tmp_path_factory):
 @pytest.fixture
 def data_folder(db, settings, tmp_path):
     """An empty data folder and database, for code that runs in this process."""
-    from xmlsearch.storage.preparation import make_folders
+    from xmlsearch.storage.preparation import prepare
 
     settings.DATA_FOLDER = tmp_path / "data"
-    make_folders()
+    prepare()
     return settings.DATA_FOLDER
 
 

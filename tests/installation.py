@@ -14,10 +14,18 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
+import psutil
 import pytest
 
 ROOT = Path(__file__).parent.parent
 PASSWORD = "correct-horse-battery"
+_UPLOAD = """
+from pathlib import Path
+from tests.stored import upload
+from xmlsearch.models import Collection
+collection, _ = Collection.objects.get_or_create(name={name!r})
+print(upload(collection, {{p.name: p.read_bytes() for p in Path({folder!r}).iterdir()}}).pk)
+"""
 
 
 def write_files(folder, files):
@@ -121,6 +129,15 @@ class Installation:
     def ingest(self, name, files, *options, status=0):
         return self.run("ingest", name, self.write(files), *options, status=status)
 
+    def upload(self, name, files):
+        """Stage files as the admin does, for a worker to ingest. Returns the job's id."""
+        return int(self.python(_UPLOAD.format(name=name, folder=str(self.write(files)))))
+
+    def job(self, job_id):
+        values = f"Job.objects.values('state', 'attempts', 'error', 'report').get(pk={job_id})"
+        code = f"import json; from xmlsearch.models import Job; print(json.dumps({values}))"
+        return json.loads(self.python(code))
+
     def search(self, q, *options):
         return json.loads(self.run("search", q, "--json", *options).stdout)
 
@@ -169,3 +186,11 @@ class Site:
 
     def wait_for_jobs(self):
         wait_for(lambda: not ((health := self.health())["waiting"] or health["running"]))
+
+
+def is_running(process):
+    """Of a psutil process. One that nobody has reaped yet has ended all the same."""
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -22,10 +22,10 @@ COMMANDS = {
 }
 # These never show a page, and start sooner without the admin and the site.
 HEADLESS = COMMANDS.keys() - {"serve", "backup", "restore"}
-# Django's own commands that use the database.
+# Django's own commands that use the database or the secret key.
 DJANGO_DATABASE_COMMANDS = {
     *("changepassword", "clearsessions", "createsuperuser", "dbshell", "dumpdata", "loaddata"),
-    *("migrate", "shell", "showmigrations"),
+    *("check", "migrate", "shell", "showmigrations"),
 }
 
 

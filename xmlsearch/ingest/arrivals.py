@@ -48,7 +48,8 @@ class Arrival(NamedTuple):
     def read(self, options: ReadOptions, pack: PackWriter, take: Callable[[Piece], None]) -> Fate:
         if self.known and self._is_unchanged(self.known):
             return Fate(self.known.companions)
-        content = self._content()
+        # What was XML once still is, so a new version that is not must be refused, not skipped.
+        content = Content.XML if self.known else self._content()
         if content is Content.OTHER:
             return Fate({}, skipped="not XML")
         if content is Content.DEFINITIONS:
@@ -68,7 +69,7 @@ class Arrival(NamedTuple):
                     pieces += 1
                     take(piece)
             except Refusal as refusal:
-                if content is Content.MARKUP and not pieces and not self.known:
+                if content is Content.MARKUP and not pieces:
                     return Fate({}, skipped=f"not XML ({refusal})")
                 raise
             return Fate(used, pack.keep(recorder))

@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -35,7 +36,7 @@ def ingest_paths(
     `prepare` readies the database. A new one has nothing to tell, so it is made during the build.
     """
     started = timezone.now()
-    if preparation.is_new():
+    if preparation.is_new() and not settings.REDIS_URL:  # A shared pool asks for the workers.
         collection = Collection(name=name)
     else:
         prepare()
@@ -143,8 +144,11 @@ class Ingest:
                 self._companions.append((name, pack.keep(pack.begin(io.BytesIO(found.content)))))
 
     def _missing(self, folder: str | None) -> list[str]:
+        if folder is None:
+            return []
         # An archive or folder that could not be read may hold the files that seem to be gone.
-        if folder is None or self._listing.refused:
+        for name, refusal in self._listing.refused.items():
+            self._report.refused[name] = Refusal(f"{refusal}; so nothing was pruned")
             return []
         prefix = f"{clean_name(folder)}/".lstrip("/")
         given = self._listing.sources

@@ -19,6 +19,8 @@ from xmlsearch.ingest.sources import (
 )
 from xmlsearch.limits import Refusal
 
+_HAS_TWIN = "its unpacked copy is beside it"
+
 
 @dataclass
 class Listing:
@@ -106,6 +108,7 @@ def _may_matter(source: Source) -> bool:
 class _Walker:
     def __init__(self, scratch: Path, unpacker: Unpacker | None = None, depth: int = 0) -> None:
         self.listing = Listing()
+        self._gunzipped: set[str] = set()
         self._scratch, self._unpacker, self._depth = scratch, unpacker, depth
 
     def add_path(self, path: Path) -> None:
@@ -181,26 +184,30 @@ class _Walker:
             self.add_archive(source, name)
         elif ending.endswith(".gz"):
             self._add_gzipped(source)
+        elif name in self.listing.sources and name not in self._gunzipped:
+            if _may_matter(source):
+                self.listing.refused[f"{name} (again)"] = Refusal("another file has the same name")
         else:
-            if (twin := self.listing.sources.get(name)) and twin.gzip_size is not None:
-                self.listing.skipped[f"{name}.gz"] = "its unpacked copy is beside it"
-            elif twin:
-                self.listing.skipped[f"{name} (earlier)"] = "a later file has the same name"
+            if name in self._gunzipped:
+                self._gunzipped.remove(name)
+                self.listing.skipped[f"{name}.gz"] = _HAS_TWIN
             self.listing.sources[name] = source
 
     def _add_gzipped(self, packed: Source) -> None:
         source = packed._replace(name=packed.name[:-3], gzip_size=packed.size)
         if source.name in self.listing.sources:
-            self.listing.skipped[packed.name] = "its unpacked copy is beside it"
-        elif self._unpacker:
-            self.listing.sources[source.name] = self._unpacker.unpacked(source)
+            self.listing.skipped[packed.name] = _HAS_TWIN
+            return
+        if self._unpacker:
+            source = self._unpacker.unpacked(source)
         else:
             try:
-                size = gunzipped_size(packed)
+                source = source._replace(size=gunzipped_size(packed))
             except Refusal as refusal:
                 self.listing.refused[packed.name] = refusal
-            else:
-                self.listing.sources[source.name] = source._replace(size=size)
+                return
+        self.listing.sources[source.name] = source
+        self._gunzipped.add(source.name)
 
 
 def _on_disk(path: Path) -> Source:

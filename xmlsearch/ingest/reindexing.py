@@ -60,6 +60,8 @@ def reindex(collection: Collection, progress: Progress = lambda _: None) -> Repo
         current = Collection.objects.filter(pk=collection.pk).first()
         if current is None:
             raise publishing.CollectionGone
+        waiting = current.jobs.filter(kind=Job.Kind.REINDEX, state=Job.State.WAITING)
+        asked = list(waiting.values_list("pk", flat=True))
         options, originals = current.read_options, _originals(current)
         built = build(originals, options, draft, progress)
         report = Report(refused=built.refused)
@@ -79,6 +81,7 @@ def reindex(collection: Collection, progress: Progress = lambda _: None) -> Repo
             for document in current.documents.exclude(problem=""):
                 if built.outcomes.get(document.name) == document.pk:
                     current.documents.filter(pk=document.pk).update(problem="")
+            waiting.filter(pk__in=asked).delete()
             publishing.request_upkeep(current)
         report.reindexed = list(built.outcomes)
         return report

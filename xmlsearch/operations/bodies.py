@@ -21,10 +21,8 @@ def limit_request_bodies(get_response: View) -> View:
                 "Send it in parts, or use `xmlsearch ingest` on the server.",
             )
         # Django's CSRF check spools a form's files before the view asks who is sending them.
-        if size > settings.FILE_UPLOAD_MAX_MEMORY_SIZE and not (
-            request.path_info.startswith("/api/") or request.user.is_authenticated
-        ):
-            return _refuse(403, "Log in before you upload.")
+        if size > settings.FILE_UPLOAD_MAX_MEMORY_SIZE and not request.user.is_authenticated:
+            return _refuse(403, "Log in, or send an API token, to upload.")
         return get_response(request)
 
     return middleware

@@ -13,7 +13,6 @@ from pathlib import Path
 
 from django.apps import apps
 from django.contrib.auth.models import User
-from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 from django.db.models import Model
@@ -22,6 +21,7 @@ from xmlsearch.limits import Refusal
 from xmlsearch.models import Collection, Installation, UnusedFile, Worker
 from xmlsearch.storage.drafts import drafting
 from xmlsearch.storage.folder import files_kept, locate, sync, write_durably
+from xmlsearch.storage.preparation import migrate
 from xmlsearch.storage.sweeper import files_in_use
 
 _DATABASE = "xmlsearch.sqlite3"
@@ -61,7 +61,7 @@ def restore(source: Path) -> list[str]:
         for part in source.glob(f"{_DATABASE}*"):
             shutil.copyfile(part, draft.scratch / part.name)
         with _database_at(draft.scratch / _DATABASE):
-            call_command("migrate", database=_COPY, verbosity=0, skip_checks=True)
+            migrate(_COPY)
             missing = _copy_files(files_in_use(_COPY), source, locate(""))
             write_durably(locate("secret_key"), (source / "secret_key").read_text())
             _copy_rows(_COPY, "default", leaving=(Installation, UnusedFile, Worker))
@@ -89,7 +89,7 @@ def _copy_database_out(path: Path) -> None:
         with closing(sqlite3.connect(path)) as copy:
             connection.connection.backup(copy)
         return
-    call_command("migrate", database=_COPY, verbosity=0, skip_checks=True)
+    migrate(_COPY)
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         _copy_rows("default", _COPY)

@@ -7,7 +7,7 @@ from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, connections, transaction
 
 from xmlsearch.models import Installation, new_token
 from xmlsearch.storage.folder import (
@@ -32,7 +32,7 @@ def prepare() -> None:
         if not locate("secret_key").exists():
             write_durably(locate("secret_key"), secrets.token_urlsafe(50))
         if _needs_migration():
-            call_command("migrate", verbosity=0, skip_checks=True)
+            migrate()
         _tie_database_to_folder()
 
 
@@ -55,7 +55,13 @@ def make_folders() -> None:
 
 def is_new() -> bool:
     """Whether there is certainly nothing stored yet."""
-    return connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
+    return not locate("identity").exists()
+
+
+def migrate(database: str = "default") -> None:
+    """In one transaction: Django alone may be killed between a migration and its record."""
+    with connections[database].constraint_checks_disabled(), transaction.atomic(database):
+        call_command("migrate", database=database, verbosity=0, skip_checks=True)
 
 
 def _holds_files(folder: Path) -> bool:
