@@ -1,5 +1,6 @@
 """A document, or a container in it, as a whole: the pieces that it was cut into, in order."""
 
+from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -44,6 +45,25 @@ def pieces(snapshot: Snapshot, place: Place) -> list[Place]:
     if not block.flags.data[place.node] & Flag.CONTAINER or place.node not in block.spanning:
         return [place]
     return snapshot.derived(_spanning)[_identity(snapshot, place)]
+
+
+def continuing(snapshot: Snapshot, part: int) -> Ints:
+    """A part's containers that go on in a later piece, ascending."""
+    spanning = snapshot.parts[part].live(snapshot.parts[part].block.spanning)
+    places = [Place(part, node) for node in sorted(spanning.tolist())]
+    return np.array([each.node for each in places if pieces(snapshot, each)[-1] != each], np.int64)
+
+
+def whole_text(snapshot: Snapshot, element: Place) -> Iterator[str]:
+    """`Block.text` of an element that may run over several pieces, a piece at a time."""
+    found = [(snapshot.parts[at].block, node) for at, node in pieces(snapshot, element)]
+    with_text = [(block, node) for block, node in found if not block.flags[node] & Flag.TEXTLESS]
+    for block, node in with_text:
+        yield block.text(node)
+    for block, node in [] if with_text else found:
+        inside = np.array(block.attributes(node, block.end(node)), np.int64)
+        if text := " ".join(block.texts(inside[block.flags[inside] & Flag.REPEATED == 0])).strip():
+            yield text
 
 
 def _identity(snapshot: Snapshot, place: Place) -> tuple[str, str, str]:

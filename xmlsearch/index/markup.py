@@ -1,30 +1,21 @@
-"""Gives a block's elements back as tags and text, for reading and for export."""
+"""What a block keeps of its documents' markup beside the table: for reading and for export."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from typing import NamedTuple
 
-from xmlsearch.documents.names import ESCAPED, HIDDEN, RESERVED, local_name
+from xmlsearch.documents.names import ESCAPED, RESERVED, local_name
 from xmlsearch.index.block import Block
-from xmlsearch.text.markers import ANY_MARKER
 
-
-class Start(NamedTuple):
-    element: int
-    name: str  # with its prefix, if it has one
-    attributes: list[tuple[str, str]]  # as in the file, namespace declarations included
-    hidden: str | None  # for the stand-in of an internal or excluded element, its XML: staff only
-    escaped: str | None  # where the text was escaped HTML, that HTML
-
-
-class Text(NamedTuple):
-    offset: int  # in the block's marked text
-    text: bytes
-
-
-class End(NamedTuple):
-    element: int
-    name: str
+_IN_ATTRIBUTE = {
+    "&": "&amp;",
+    "<": "&lt;",
+    '"': "&quot;",
+    "\t": "&#9;",
+    "\n": "&#10;",
+    "\r": "&#13;",
+}
+# A file's name, unlike its content, may hold characters that XML cannot.
+_SPECIAL = re.compile('[&<"\x00-\x1f\ud800-\udfff\ufffe\uffff]')
 
 
 def notes(block: Block, element: int) -> dict[str, str]:
@@ -34,48 +25,31 @@ def notes(block: Block, element: int) -> dict[str, str]:
     return dict(block.notes[n] for n in numbers[first : bisect_left(owners, element + 1, first)])
 
 
+def declarations(noted: dict[str, str]) -> dict[str, str]:
+    return {name: uri for name, uri in noted.items() if not name.startswith(RESERVED)}
+
+
 def namespaces(block: Block, element: int) -> dict[str, str]:
     """The declarations in force at an element, which a fragment needs to parse on its own."""
-    declared = (pair for step in block.ancestors(element) for pair in notes(block, step).items())
-    return {name: uri for name, uri in declared if not name.startswith(RESERVED)}
+    noted = (pair for step in block.ancestors(element) for pair in notes(block, step).items())
+    return declarations(dict(noted))
 
 
-def events(block: Block, element: int) -> Iterator[Start | Text | End]:
-    """The element's start tags, texts and end tags, in order."""
-    opening, closing, parent, kind = (
-        column.data for column in (block.opening, block.closing, block.parent, block.kind)
-    )
-    kinds, offset = block.kinds, opening[element]
-    attribute, nodes = block.attributes(element).start, len(parent)
-    owners = block.note_owner.data
-    noted = set(owners[bisect_left(owners, element) : bisect_left(owners, block.end(element))])
-    open_elements: list[int] = []
-    for text in ANY_MARKER.split(block.marked_text.read(offset, closing[element] + 1))[1:]:
-        if open_elements and closing[open_elements[-1]] == offset:
-            closed = open_elements.pop()
-            yield End(closed, kinds[kind[closed]].name)
-        else:
-            attributes = []
-            while attribute < nodes and parent[attribute] == element:
-                attributes.append(
-                    (kinds[kind[attribute]].name[1:], block.attribute_value(attribute))
-                )
-                attribute += 1
-            start = Start(element, kinds[kind[element]].name, attributes, None, None)
-            yield _with_notes(start, notes(block, element)) if element in noted else start
-            open_elements.append(element)
-            element += 1
-        if text:
-            yield Text(offset + 1, text)
-        offset += len(text) + 1
+def escaped_original(noted: dict[str, str], attribute: str) -> str | None:
+    """The HTML that an attribute had, where the table holds only its visible text."""
+    return noted.get(f"{ESCAPED}-{local_name(attribute)}")
 
 
-def _with_notes(start: Start, noted: dict[str, str]) -> Start:
-    declarations = [pair for pair in noted.items() if not pair[0].startswith(RESERVED)]
-    attributes = [
-        (name, noted.get(f"{ESCAPED}-{local_name(name)}", value))
-        for name, value in start.attributes
-    ]
-    return start._replace(
-        attributes=declarations + attributes, hidden=noted.get(HIDDEN), escaped=noted.get(ESCAPED)
-    )
+def escape_text(text: bytes) -> bytes:
+    """For XML and HTML alike. Markers pass through."""
+    text = text.replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;")
+    return text.replace(b"\r", b"&#13;")
+
+
+def escape_value(value: str) -> str:
+    """For between double quotes, in XML and HTML alike."""
+    return _SPECIAL.sub(_escaped, value)
+
+
+def _escaped(special: re.Match[str]) -> str:
+    return _IN_ATTRIBUTE.get(special[0], "\ufffd")

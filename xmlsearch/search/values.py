@@ -12,7 +12,7 @@ that lies between those elements has no value.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -30,6 +30,7 @@ from xmlsearch.index.selection import select
 SEPARATOR = "; "
 _CLOSE = 3  # steps below an element that is neither the hit nor its record
 _PART_BITS = 32
+_WORD_BYTES = 8
 
 
 class Values(NamedTuple):
@@ -99,20 +100,34 @@ class Column:
         used = distinct(np.append(wanted, 0))
         sizes = self._bounds[used + 1] - self._bounds[used]
         members = self._nodes[ranges(self._bounds[used], sizes)]
-        nodes, numbering = distinct(members), Numbering[str]()
+        numbering = Numbering[str]()
         numbering.of("")
-        read = [NO_INTS]
-        for at in distinct(nodes >> _PART_BITS).tolist():
-            low, high = nodes.searchsorted([at << _PART_BITS, (at + 1) << _PART_BITS])
-            own = nodes[low:high] - (at << _PART_BITS)
-            read.append(_read(self._snapshot.parts[at].block, own, most, numbering))
-        items = np.concatenate(read)[nodes.searchsorted(members)]
+        items = self._each(members, lambda block, nodes: _read(block, nodes, most, numbering))
         # Blank values are left out, and a value that a list repeats stands once.
         owner = np.arange(len(used)).repeat(sizes)
         kept = np.sort(np.unique(owner << _PART_BITS | items, return_index=True)[1])
         kept = kept[items[kept] > 0]
         bounds = offsets(np.bincount(owner[kept], minlength=len(used)))
         return Values(numbering.items[1:], items[kept] - 1, bounds, used.searchsorted(wanted))
+
+    def sizes(self, numbers: Ints) -> Ints:
+        """Roughly the bytes of these hits' values, without reading them."""
+        sizes: Ints = self._list_bytes[self._list_of[numbers]]
+        return sizes
+
+    @cached_property
+    def _list_bytes(self) -> Ints:
+        return np.diff(offsets(self._each(self._nodes, _bytes))[self._bounds])
+
+    def _each(self, members: Ints, ask: Callable[[Block, Ints], Ints]) -> Ints:
+        """Puts together each block's answers for its distinct nodes among the members."""
+        nodes, answers = distinct(members), [NO_INTS]
+        for at in distinct(nodes >> _PART_BITS).tolist():
+            low, high = nodes.searchsorted([at << _PART_BITS, (at + 1) << _PART_BITS])
+            answers.append(
+                ask(self._snapshot.parts[at].block, nodes[low:high] - (at << _PART_BITS))
+            )
+        return np.concatenate(answers)[nodes.searchsorted(members)]
 
     def _add(self, numbers: Ints, which: Ints, at: int, members: Ints, sizes: Ints) -> None:
         self._list_of[numbers] = which + self._lists
@@ -203,6 +218,13 @@ def _read(block: Block, nodes: Ints, most: int | None, numbering: Numbering[str]
         block.value[nodes - block.elements], return_index=True, return_inverse=True
     )
     return numbering(block.texts(nodes[examples]))[which]
+
+
+def _bytes(block: Block, nodes: Ints) -> Ints:
+    size = _WORD_BYTES * (block.length[nodes].astype(np.int64) + 1)
+    if nodes[0] >= block.elements:
+        return size
+    return np.maximum(size, block.closing[nodes] - block.opening[nodes])
 
 
 class _Matches:
