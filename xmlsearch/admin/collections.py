@@ -15,8 +15,7 @@ from xmlsearch.admin.base import Deletion, ModelAdmin, admin_url, first_of
 from xmlsearch.admin.collection_form import CollectionForm, remarks
 from xmlsearch.admin.jobs import job_url
 from xmlsearch.admin.status import Status, status_of, work_of
-from xmlsearch.catalog import collections_for, snapshot_for
-from xmlsearch.index import open_snapshot
+from xmlsearch.catalog import collections_for
 from xmlsearch.models import Collection, Document, Job
 
 _READING = (
@@ -90,13 +89,12 @@ class CollectionAdmin(ModelAdmin):
         ready = Status("Ready", "good") if collection.file_count else Status("Empty", "quiet")
         return ready.badge(key)
 
-    def view_on_site(self, collection: Collection) -> str:  # type: ignore[override]
+    def view_on_site(self, collection: Collection) -> str:
         return f"{reverse('search')}?{urlencode({'collection': collection.name})}"
 
     def save_model(self, request: HttpRequest, obj: Collection, form: Any, change: bool) -> None:
         old = Collection.objects.get(pk=obj.pk) if change else Collection()
-        index = snapshot_for(request.user, [old.name]) if change else open_snapshot(())
-        for level, text in remarks(old, obj, index):
+        for level, text in remarks(user_of(request), old, obj):
             self.message_user(request, text, level)
         obj.save()
 

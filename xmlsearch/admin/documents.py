@@ -32,7 +32,7 @@ class DocumentAdmin(PartOfCollectionAdmin):
     def file_size(self, document: Document) -> str:
         return filesizeformat(document.size)
 
-    def view_on_site(self, document: Document) -> str:  # type: ignore[override]
+    def view_on_site(self, document: Document) -> str:
         return reverse("document", args=[document.collection.name, document.name])
 
     def has_add_permission(self, request: HttpRequest) -> bool:

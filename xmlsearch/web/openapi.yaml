@@ -198,8 +198,104 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Paths"}}}
         "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
+  /api/collections/{collection}:
+    parameters:
+      - $ref: "#/components/parameters/target"
+    delete:
+      operationId: deleteCollection
+      summary: Delete a collection with all its files
+      security: [{token: []}]
+      responses:
+        "204": {description: Deleted}
+        "401": {$ref: "#/components/responses/Error"}
+        "403": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/collections/{collection}/files:
+    parameters:
+      - $ref: "#/components/parameters/target"
+    post:
+      operationId: uploadFiles
+      summary: Add or replace files and archives, creating the collection if need be
+      security: [{token: []}]
+      requestBody:
+        required: true
+        description: Files only. A part's `filename` is the file's name, and may include folders.
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                files: {type: array, items: {type: string, contentMediaType: application/octet-stream}}
+      parameters:
+        - $ref: "#/components/parameters/into"
+        - $ref: "#/components/parameters/prune"
+        - $ref: "#/components/parameters/private"
+      responses:
+        "202": {$ref: "#/components/responses/Job"}
+        "400": {$ref: "#/components/responses/Error"}
+        "401": {$ref: "#/components/responses/Error"}
+        "403": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+        "413": {description: Larger than the limit for an upload.}
+        "507": {$ref: "#/components/responses/Error"}
+  /api/collections/{collection}/files/{name}:
+    parameters:
+      - $ref: "#/components/parameters/target"
+      - {name: name, in: path, required: true, description: With its folders., schema: {type: string}}
+    put:
+      operationId: uploadFile
+      summary: Add or replace one file, or the files of one archive
+      security: [{token: []}]
+      requestBody: {required: true, content: {application/octet-stream: {}}}
+      parameters:
+        - $ref: "#/components/parameters/into"
+        - $ref: "#/components/parameters/prune"
+        - $ref: "#/components/parameters/private"
+      responses:
+        "202": {$ref: "#/components/responses/Job"}
+        "400": {$ref: "#/components/responses/Error"}
+        "401": {$ref: "#/components/responses/Error"}
+        "403": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+        "413": {description: Larger than the limit for an upload.}
+        "507": {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: deleteFile
+      summary: Delete a file
+      security: [{token: []}]
+      responses:
+        "204": {description: Deleted}
+        "401": {$ref: "#/components/responses/Error"}
+        "403": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/jobs/{job_id}:
+    get:
+      operationId: getJob
+      summary: A job's progress, and at the end its report
+      security: [{token: []}]
+      parameters:
+        - {name: job_id, in: path, required: true, schema: {type: integer}}
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        "401": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+security: [{}, {token: []}]
 components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: Made in the admin. It acts as its user.}
   parameters:
+    target: {name: collection, in: path, required: true, schema: {type: string}}
+    into: {name: into, in: query, description: A folder to put before each name., schema: {type: string}}
+    prune:
+      name: prune
+      in: query
+      description: 1 deletes the files under `into`, or anywhere without it, that the upload lacks.
+      schema: {type: integer, enum: [0, 1], default: 0}
+    private:
+      name: private
+      in: query
+      description: 1 makes a new collection private, and refuses an existing public one.
+      schema: {type: integer, enum: [0, 1], default: 0}
     q: {name: q, in: query, description: Keywords in the query language., schema: {type: string}}
     tag: {name: tag, in: query, description: A tag or tag path., schema: {type: string}}
     collection:
@@ -236,6 +332,9 @@ components:
     offset: {name: offset, in: query, schema: {type: integer, minimum: 0, maximum: 100000}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000}}
   responses:
+    Job:
+      description: The job
+      content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
     Error:
       description: Bad input (400), or something that is absent or private (404).
       content:
@@ -245,6 +344,41 @@ components:
             required: [error]
             properties: {error: {type: string}}
   schemas:
+    Job:
+      type: object
+      required: [id, url, collection, kind, state, progress, delay, error, report, created, started, finished]
+      properties:
+        id: {type: integer}
+        url: {type: string}
+        collection: {type: string}
+        kind: {type: string}
+        state: {type: string, enum: [waiting, running, done, failed]}
+        progress: {type: number, minimum: 0, maximum: 1}
+        delay: {type: string, description: Why a waiting job cannot start; empty if it can.}
+        error: {type: string, description: Why it failed.}
+        report: {oneOf: [{$ref: "#/components/schemas/Report"}, {type: "null"}]}
+        created: {type: string, format: date-time}
+        started: {type: [string, "null"], format: date-time}
+        finished: {type: [string, "null"], format: date-time}
+    Report:
+      type: object
+      description: The keys are added, replaced, unchanged, removed, reindexed, skipped and refused.
+      required: [summary, counts, files]
+      properties:
+        summary: {type: string}
+        counts: {type: object, additionalProperties: {type: integer}}
+        files:
+          type: object
+          additionalProperties:
+            type: array
+            description: The first 1,000, by name.
+            items:
+              type: object
+              required: [name]
+              properties:
+                name: {type: string}
+                line: {type: [integer, "null"]}
+                cause: {type: string}
     Next:
       type: [string, "null"]
       description: The address of the following page, if there is one.
