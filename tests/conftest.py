@@ -11,15 +11,12 @@ from tests.installation import Installation, write_files
 @pytest.fixture(scope="session", autouse=True)
 def _test_settings(tmp_path_factory):
     """No test may touch the data folder or the broker of whoever runs it."""
-    from django.test import override_settings
+    from django.conf import settings
 
-    with override_settings(
-        DATA_FOLDER=tmp_path_factory.mktemp("unused-data"),
-        SECRET_KEY="only for tests",
-        REDIS_URL="",
-        PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"],
-    ):
-        yield
+    settings.DATA_FOLDER = tmp_path_factory.mktemp("unused-data")
+    settings.SECRET_KEY = "only for tests"
+    settings.REDIS_URL = ""
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Uploads: kept safe while the request waits, and ingested later by a worker."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
@@ -34,6 +34,10 @@ class Staging:
         if self._output.tell() + len(chunk) > limits.UPLOAD_BYTES:
             raise Refusal(f"An upload may be up to {limits.UPLOAD_BYTES // MB:,} MB.")
         self._output.write(chunk)
+
+    def rename(self, change: Callable[[str], str]) -> None:
+        """Change every name, where the right ones are known only after the last file."""
+        self._starts = [(clean_name(change(name)), at) for name, at in self._starts]
 
     def submit(self, collection: Collection, *, into: str = "", prune: bool = False) -> Job:
         """Ask for the ingest. Once its transaction commits, the upload survives a power cut."""

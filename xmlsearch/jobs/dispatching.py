@@ -9,7 +9,7 @@ from xmlsearch.models import Job, Worker
 
 # Nobody is waiting for these, so they take one place a worker, and leave the rest for uploads.
 BACKGROUND = {Job.Kind.COMPACT, Job.Kind.NEIGHBORHOOD, Job.Kind.NODE}
-SEND_AGAIN_AFTER = timedelta(seconds=10)
+SEND_AGAIN_AFTER = timedelta(seconds=5)
 
 
 def dispatch(send: Callable[[int, bool], None]) -> None:

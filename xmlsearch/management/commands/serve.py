@@ -59,7 +59,7 @@ class Command(DataCommand):
         first_start = Installation.objects.filter(has_served=False)
         if first_start.exists() and not Collection.objects.exists() and not settings.PUBLIC_URL:
             self._ingest("demo", [DEMO])
-            Collection.objects.filter(name="demo").update(title="Demo collection")
+            Collection.objects.filter(name="demo").update(title="The Ternsey archive (demo)")
         first_start.update(has_served=True)
 
     def _ingest(self, name: str, paths: list[Path]) -> None:
