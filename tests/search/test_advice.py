@@ -21,6 +21,7 @@ def shelf(tmp_path):
         ("okoro", "surnme", ("okoro", "surname"), "no tag “surnme”"),
         ("surnme:okoro", "", ("surname:okoro", ""), "no tag “surnme”"),
         ("harbor", "title", ("harbour", "title"), "“harbor” does not occur"),
+        ("jarbour", "title", ("harbour", "title"), "“jarbour” does not occur"),
         ("harbor", "titel", ("harbour", "title"), "no tag “titel”"),
         ("okoro", "title", ("okoro", "surname"), "occur under"),
         ("editor", "author", ("editor", "@role"), "occur under"),

@@ -20,6 +20,7 @@ TITLED = {
     ),
     "a name key": '<map><n id="1"><t k="a" v="x"/><t k="name" v="Tides"/></n><n id="2"/></map>',
     "a name": "<ship><built>x</built><name>Tides</name></ship>",
+    "its own name before a part's title": "<by><job><title>x</title></job><name>Tides</name></by>",
     "a short opening field": "<entry><focus>Tides</focus><body>x</body></entry>",
 }
 

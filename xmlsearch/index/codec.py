@@ -32,13 +32,27 @@ _FEW = 24  # below this many terms, slicing beats index arithmetic
 
 
 class PackedArray(Format):  # type: ignore[misc]
-    """A posting value that is an ascending array of 32-bit numbers."""
+    """A posting value that is an ascending array of numbers, each `width` bytes long."""
+
+    def __init__(self, width: int = 4) -> None:
+        super().__init__()
+        self.width = width
+        self._mask = np.uint32((1 << 8 * width) - 1)
 
     def encode(self, numbers: Ints) -> Ints:
-        return numbers.astype("<u4", copy=False)
+        """The bytes, and enough padding for the last number to be read as four."""
+        packed = np.zeros(len(numbers) * self.width + 4, np.uint8)
+        as_bytes = numbers.astype("<u4").view(np.uint8)
+        for place in range(self.width):
+            packed[place : -4 : self.width] = as_bytes[place::4]
+        return packed
 
-    def decode_array(self, value: memoryview) -> Ints:
-        return np.frombuffer(value, "<u4")
+    def overlapping(self, packed: Ints) -> Ints:
+        """A view with four bytes at each number, from which `decode_array` takes any part."""
+        return np.ndarray((len(packed) - 4) // self.width, "<u4", packed, strides=self.width)
+
+    def decode_array(self, value: Ints) -> Ints:
+        return value & self._mask
 
 
 SCHEMA = Schema(
@@ -59,11 +73,13 @@ class ArrayFieldWriter(base.FieldWriter):  # type: ignore[misc]
         pairs.sort()
         sizes = np.fromiter(map(len, terms), np.int64, len(terms)) + len(BEFORE_TERM)
         firsts = np.arange(len(terms) + 1, dtype=np.uint64) << np.uint64(32)
+        width = max(1, -(-int(numbers.max(initial=0)).bit_length() // 8))
         self._arrays |= {
             f"{name}.terms": from_bytes(BEFORE_TERM.join([b"", *terms, b""])),
             f"{name}.term_starts": narrow(offsets(sizes)),
             f"{name}.value_starts": narrow(pairs.searchsorted(firsts)),
-            f"{name}.values": SCHEMA[name].format.encode(pairs),
+            f"{name}.values": PackedArray(width).encode(pairs),
+            f"{name}.width": np.array([width], np.uint8),
         }
 
 
@@ -74,7 +90,8 @@ class Lexicon:
         self._data, self._base = data, base = file.bytes_of(f"{name}.terms")
         self._term_starts = file[f"{name}.term_starts"]
         self._value_starts = file[f"{name}.value_starts"]
-        self._values = file[f"{name}.values"]
+        self.format = PackedArray(int(file[f"{name}.width"][0]))
+        self._values = self.format.overlapping(file[f"{name}.values"])
         self._bounds = self._value_starts.data
         self.numbers = range(len(self._term_starts) - 1)
         starts = self._term_starts.data
@@ -110,14 +127,15 @@ class Lexicon:
         )
         return numbers - 1
 
-    def heads(self, shortest: int, longest: int) -> tuple[Ints, list[str]]:
+    def heads(self, within: range, shortest: int, longest: int) -> tuple[Ints, list[str]]:
         """The terms whose part before the NUL has so many bytes, and those parts."""
-        data = np.frombuffer(self._data, np.uint8, int(self._term_starts[-1]), self._base)
-        starts = self._term_starts[:-1].astype(np.int64)
+        starts = self._term_starts[within.start : within.stop + 1].astype(np.int64)
+        data = np.frombuffer(self._data, np.uint8, starts[-1] - starts[0], self._base + starts[0])
+        starts = starts[:-1] - starts[0]
         sizes = (data == 0).nonzero()[0] - starts
-        numbers = ((sizes > shortest) & (sizes <= longest + 1)).nonzero()[0]
-        joined = data[ranges(starts[numbers], sizes[numbers])].tobytes().decode()
-        return numbers, joined.split(BEFORE_TERM.decode())[1:]
+        chosen = ((sizes > shortest) & (sizes <= longest + 1)).nonzero()[0]
+        joined = data[ranges(starts[chosen], sizes[chosen])].tobytes().decode()
+        return chosen + within.start, joined.split(BEFORE_TERM.decode())[1:]
 
     def count(self, numbers: Ints | Sequence[int]) -> int:
         """The total length of these terms' arrays."""
@@ -126,6 +144,9 @@ class Lexicon:
         return int(self.sizes(np.asarray(numbers, np.int64)).sum())
 
     def value(self, number: int) -> Ints:
+        return self.format.decode_array(self.packed(number))
+
+    def packed(self, number: int) -> Ints:
         return self._values[self._bounds[number] : self._bounds[number + 1]]
 
     def sizes(self, numbers: Ints) -> Ints:
@@ -134,20 +155,21 @@ class Lexicon:
 
     def ascending(self, numbers: Ints | Sequence[int]) -> Ints:
         """The arrays of these terms, merged."""
-        if len(numbers) == 1:
-            return self.value(numbers[0])
         merged = self.values(numbers)
-        merged.sort()
+        if len(numbers) > 1:
+            merged.sort()
         return merged
 
     def values(self, numbers: Ints | Sequence[int]) -> Ints:
         """The arrays of these terms, one after the other, in a new array."""
         if isinstance(numbers, range):
-            return self._values[self._bounds[numbers.start] : self._bounds[numbers.stop]].copy()
-        if len(numbers) < _FEW:
-            return np.concatenate([self._values[:0], *map(self.value, numbers)])
-        numbers = np.asarray(numbers, np.int64)
-        return self._values[ranges(self._value_starts[numbers], self.sizes(numbers))]
+            packed = self._values[self._bounds[numbers.start] : self._bounds[numbers.stop]]
+        elif len(numbers) < _FEW:
+            packed = np.concatenate([self._values[:0], *map(self.packed, numbers)])
+        else:
+            numbers = np.asarray(numbers, np.int64)
+            packed = self._values[ranges(self._value_starts[numbers], self.sizes(numbers))]
+        return self.format.decode_array(packed)
 
 
 class ArrayTermsReader(base.TermsReader):  # type: ignore[misc]
@@ -170,7 +192,9 @@ class ArrayTermsReader(base.TermsReader):  # type: ignore[misc]
         number = lexicon.number(text)
         if number is None:
             raise TermNotFound(text)
-        return ListMatcher([0], values=[lexicon.value(number).data], format=format_, scorer=scorer)
+        return ListMatcher(
+            [0], values=[lexicon.packed(number)], format=lexicon.format, scorer=scorer
+        )
 
 
 class _OneDocument(base.PerDocumentReader):  # type: ignore[misc]

@@ -23,6 +23,7 @@ from xmlsearch.query import tree
 from xmlsearch.query.tree import And, Query
 
 _INDEX_BITS = 31
+_TIER_BITS = np.arange(4, dtype=np.int32) << 29
 _MOST_MARKED = 100  # occurrences of one word looked at in a hit that is shown
 
 
@@ -133,7 +134,7 @@ class Hits:
 
     def _merit(self, score: Floats, tier: Ints) -> Ints:
         # The bits of a non-negative float sort as it does. The last two make room for the tier.
-        merit = tier.astype(np.int64) << 29 | score.view(np.int32) >> 2
+        merit = (score.view(np.int32) >> 2 | _TIER_BITS.take(tier)).astype(np.int64)
         merit <<= _INDEX_BITS
         merit += np.arange(self.total, 0, -1)
         return merit

@@ -1,5 +1,6 @@
 """Orders hits: by tier first, and within a tier by BM25 with a bonus for closeness."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ class Statistics(NamedTuple):
 
 def inverse_frequency(candidates: int, having: float) -> float:
     having = min(having, candidates)
-    return float(np.log1p((candidates - having + 0.5) / (having + 0.5)))
+    return math.log1p((candidates - having + 0.5) / (having + 0.5))
 
 
 def bm25(matched: Matched, statistics: Statistics) -> tuple[Floats, Ints]:

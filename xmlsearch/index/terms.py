@@ -69,13 +69,14 @@ def _stems(language: str, spelling: str) -> list[str]:
     return stems(language, [spelling])[0]
 
 
-def similar(block: Block, folded: str, edits: int) -> list[int]:
+def similar(block: Block, folded: str, edits: int, prefix: str = "") -> list[int]:
     """The terms within so many insertions, deletions, replacements or swaps of a word."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    numbers, words = block.reader.keywords.heads(
-        len(folded) - edits, 4 * edits + len(folded.encode())
+    keywords, longest = block.reader.keywords, len(folded.encode()) + 4 * edits
+    numbers, words = keywords.heads(
+        keywords.starting(prefix.encode()), len(folded) - edits, longest
     )
     found = process.extract(folded, words, scorer=OSA.distance, score_cutoff=edits, limit=None)
     return [int(numbers[at]) for _, _, at in found]

@@ -11,6 +11,8 @@ from xmlsearch.text.intervals import read_days, read_number
 
 # A question mark that ends a word is punctuation.
 _WILDCARDS = re.compile(r"\*|\?+(?=[\w*])")
+# Most queries are just this, and the tokenizer would be a tenth of their time.
+_PLAIN_WORDS = re.compile("[A-Za-z0-9 ]+")
 _ADDRESS = re.compile("[/=]")
 _DATE = re.compile(r"\d{4}(-\d\d?){0,2}(T.*)?")
 _HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]")
@@ -20,6 +22,8 @@ def read_words(
     text: str, match: Literal["exact", "folded"], *, wildcards: bool = False
 ) -> list[tuple[Term, int]]:
     """Each term, with the most that may lie between it and the one before."""
+    if _PLAIN_WORDS.fullmatch(text):
+        return [(Word(word, match), tokenizer.PUNCTUATION) for word in text.split()]
     typed = text.encode()
     if wildcards and not (_ADDRESS.search(text) and "*" not in text):
         # Letters stand in for the wildcards, so that they stay inside their words.

@@ -18,7 +18,9 @@ from xmlsearch.index.selection import Selection
 _TITLE = "title|titel|titre|t[ií]tulo|titolo"
 _IS_TITLE = re.compile(_TITLE)
 _IS_HEADING = re.compile(rf"(?!sub|alt).*(?:{_TITLE})|head|heading|h[1-6]|[uü]berschrift")
-_IS_NAME = re.compile("@?(?:name|nom|nombre|nome|label|subject|headline|lemma|orth|caption)")
+_NAME = "name|nom|nombre|nome"
+_IS_OWN_NAME = re.compile(_NAME)
+_IS_NAME = re.compile(f"@?(?:{_NAME}|label|subject|headline|lemma|orth|caption)")
 # Vocabularies that keep what a field is in an attribute.
 _KEYED_TITLES = (
     "datafield[@tag='245']",
@@ -128,6 +130,9 @@ def _title_candidates(part: Part, title_path: str) -> Iterator[tuple[Ints, Ints]
         _names_its_record(*(names[at] for at in divmod(p, len(names)))) for p in pair.tolist()
     ]
     yield keep(titles, np.array(is_own, np.bool_)[which])
+    # A person is known by their own name, and not by the title of their job.
+    named = with_records(_named(block, _IS_OWN_NAME.fullmatch))
+    yield keep(named, (block.flags[named[1]] & Flag.OWN_TEXT != 0) & (below(*named) == 1))
     yield keep(titles, nodes < block.elements)
     for test in _IS_HEADING.fullmatch, _IS_NAME.fullmatch:
         found = with_records(_named(block, test))

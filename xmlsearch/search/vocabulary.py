@@ -39,10 +39,15 @@ def likely_spellings(snapshot: Snapshot, folded: str) -> list[str]:
     """Other words that look like this one, nearest and commonest first. Some may be masked."""
     from rapidfuzz.distance import OSA
 
-    counts = Counter[str]()
-    for part in snapshot.parts:
-        keywords = part.block.reader.keywords
-        for number in similar(part.block, folded, 1 if len(folded) < 6 else 2):
-            counts[folded_and_spelling(keywords.term(number))[0]] += len(keywords.value(number))
-    del counts[folded]
+    counts, edits = Counter[str](), 1 if len(folded) < 6 else 2
+    # Few typing errors are in the first letter, and trying them all takes twenty times as long.
+    for prefix in folded[:1], "":
+        for part in snapshot.parts:
+            keywords = part.block.reader.keywords
+            for number in similar(part.block, folded, edits, prefix):
+                word = folded_and_spelling(keywords.term(number))[0]
+                counts[word] += keywords.count(range(number, number + 1))
+        del counts[folded]
+        if any(OSA.distance(word, folded) == 1 for word in counts):
+            break
     return sorted(counts, key=lambda word: (OSA.distance(word, folded), -counts[word], word))
