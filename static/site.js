@@ -118,7 +118,7 @@ document.querySelectorAll("[data-tags], [data-words]").forEach(complete);
 
 // Empty boxes stay out of the address.
 document.addEventListener("formdata", ({ target: form, formData }) => {
-  for (const name of ["q", "tag", "sort", "by", "name", "column"]) {
+  for (const name of ["tag", "q", "sort", "by", "name", "column"]) {
     if (form.method !== "get" || !formData.has(name)) continue;
     const filled = formData.getAll(name).filter(Boolean);
     formData.delete(name);

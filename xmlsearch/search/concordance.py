@@ -1,6 +1,5 @@
 """Keyword in context: a line for each match in the hits, and counts for each matched spelling."""
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -75,8 +74,9 @@ class Concordance:
         hit, part, start, end, _ = (column[shown].tolist() for column in self._matches)
         blocks = [self._search.snapshot.parts[number].block for number in part]
         passages = marking.find_words(list(map(_passage, blocks, start, end)))
-        hits = self._search.show(hit)
-        return list(map(_line, passages, start, end, hits))
+        distinct = list(dict.fromkeys(hit))
+        hits = dict(zip(distinct, self._search.show(distinct), strict=True))
+        return list(map(_line, passages, start, end, map(hits.__getitem__, hit)))
 
 
 def _spellings(
@@ -147,23 +147,3 @@ def _line(words: marking.Words, start: int, end: int, hit: Hit) -> Line:
         plain[after : after + _CONTEXT_CHARACTERS],
         hit,
     )
-
-
-_QUOTES = '"“”„‟＂'
-_PIECE = re.compile(
-    rf"""(?P<scope>-?(?:(?:[^\s:()\[{_QUOTES}]|\[[^\]]*\])++:(?=\S))*+)=?
-    (?P<text>[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]\S*?(?=[\s)]|$)|\[[^\]]*\]|[^\s()]*)""",
-    re.VERBOSE,
-)
-_HAS_NO_SPELLING = re.compile(r"(AND|OR|NOT|\W*|\[.*|[^\s\"]*(\*|\?\w|~).*)$")
-
-
-def with_exact_spelling(q: str, exact: bool) -> str:
-    """The same query with or without "=" before each of its words and phrases."""
-
-    def rewritten(piece: re.Match[str]) -> str:
-        if _HAS_NO_SPELLING.match(piece["text"]):
-            return piece[0]
-        return piece["scope"] + "=" * exact + piece["text"]
-
-    return _PIECE.sub(rewritten, q)

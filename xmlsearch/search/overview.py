@@ -179,7 +179,8 @@ def _telling_word(snapshot: Snapshot, senses: list[list[str]]) -> list[str]:
     def merit(word: str) -> float:
         uses = sum(block.reader.keywords.count(spellings_of(block, word)) for block in blocks)
         rarity = math.log(1 + size / max(uses, in_texts[word]))
+        is_commonplace = uses > max(size / 2000, 50)
         support = in_senses[word] * math.log(min(in_texts[word], 8) + 0.1) ** 2
-        return support * rarity**2 * weight[word] / in_texts[word]
+        return support * rarity * weight[word] / in_texts[word] / (4 if is_commonplace else 1)
 
-    return [spelling[word] for word in nlargest(1, islice(shared, 250), key=merit)]
+    return [spelling[word] for word in nlargest(1, islice(shared, 150), key=merit)]

@@ -38,6 +38,8 @@ def complete_tag(snapshot: Snapshot, typed: str, limit: int) -> list[TagCompleti
     typed = _checked(typed).lstrip("<").removesuffix(">")
     if condition := _OPEN_CONDITION.search(typed):
         head, (name, operator, value) = typed[: condition.start()], condition.groups()
+        if not head or head.endswith("/"):
+            head += ANY
         if operator:
             values = _values(snapshot, f"{head}/@{name}", value, listed=operator == "~=")
             found = [(f"{head}[@{name}{operator}{quoted(v)}]", n) for v, n in values[:limit]]
@@ -52,7 +54,7 @@ def complete_tag(snapshot: Snapshot, typed: str, limit: int) -> list[TagCompleti
         # Tags match by their local names, so a prefix is no part of one.
         names = _like(_names_after(snapshot, head), re.sub(r"[^@:]*:", "", name))
         found = [(head + known, n) for known, n in names]
-    return [TagCompletion(*each) for each in found[:limit]]
+    return [TagCompletion(tag, n) for tag, n in found[:limit] if not read_tag_path(tag)[1]]
 
 
 def _checked(typed: str) -> str:

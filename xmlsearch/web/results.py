@@ -17,7 +17,8 @@ from xmlsearch.limits import Refusal
 from xmlsearch.query import tree
 from xmlsearch.search import Hit, Request, Search
 from xmlsearch.search.answer import answer
-from xmlsearch.search.concordance import Concordance, with_exact_spelling
+from xmlsearch.search.concordance import Concordance
+from xmlsearch.search.exactness import with_exact_spelling
 from xmlsearch.search.facets import COLLECTION, FILE, facet, likely_facets, narrowed, tally
 from xmlsearch.search.links import hit_url
 from xmlsearch.search.listing import hit_ranks, list_hits, list_records
