@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[Any]  # NumPy's stubs take a weighted `bincount` for integers
 Bools = NDArray[np.bool_]
 
 

@@ -65,7 +65,8 @@ def from_text(found: Extraction, bounds: Bounds) -> KnowledgeBase:
         product = holders[low:high] @ held
         kept = np.flatnonzero(product.data >= fewest * _UNIT)
         sources = np.repeat(np.arange(low, high), np.diff(kept.searchsorted(product.indptr)))
-        return sources, product.indices[kept], *np.divmod(product.data[kept], _UNIT)
+        units, occurrences = np.divmod(product.data[kept], _UNIT)
+        return sources, product.indices[kept], units, occurrences
 
     pairs = map(count_pairs, edges[:-1], edges[1:])
     return _assemble(concepts, unit_count, found.document_count, pairs, bounds)
@@ -84,7 +85,7 @@ def merge(children: Sequence[KnowledgeBase], bounds: Bounds) -> KnowledgeBase:
         sources, targets = rows[child.sources()], rows[child.targets]
         kept = (sources >= 0) & (targets >= 0)
         counts = child.shared_units[kept].astype(np.int64) * _UNIT + child.shared_occurrences[kept]
-        total += sparse.csr_array((counts, (sources[kept], targets[kept])), (size, size))
+        total = total + sparse.csr_array((counts, (sources[kept], targets[kept])), (size, size))
     arcs = total.tocoo()
     pairs = (arcs.row, arcs.col, *np.divmod(arcs.data, _UNIT))
     return _assemble(concepts, unit_count, document_count, [pairs], bounds)

@@ -71,7 +71,7 @@ def _cluster(
     regions = focus(graph, chosen.threshold)
     inside = np.flatnonzero(regions >= 0)
     mass = np.bincount(regions[inside], concepts.units[rows[inside]])
-    regions[inside] = np.argsort(np.argsort(-mass, kind="stable"))[regions[inside]]
+    regions[inside] = np.argsort(np.lexsort((-mass, -cluster_sizes(regions))))[regions[inside]]
     members = rows[inside[np.lexsort((-concepts.units[rows[inside]], regions[inside]))]]
     homes = np.full(len(concepts), -1, np.int32)
     homes[rows] = _attach(graph, regions)

@@ -18,11 +18,11 @@ class Occurrences:
 
 @dataclass(frozen=True)
 class Neighborhood:
-    """Regions are numbered from the one that is written about most."""
+    """Regions are numbered by size, and those of one size by how much is written about them."""
 
     knowledge: KnowledgeBase
     languages: list[str]
-    # The concepts of region r are `members[first_members[r]:first_members[r + 1]]`, commonest first.
+    # Region r's concepts are `members[first_members[r]:first_members[r + 1]]`, commonest first.
     first_members: Ints
     members: Ints
     # Per concept: its region or, for an outlier, the one that it is tied to most. -1 if none.

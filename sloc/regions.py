@@ -37,8 +37,9 @@ def _renumber(labels: Ints, kept: Bools) -> Ints:
 
 def _components(graph: Graph) -> Ints:
     first_arcs = np.append(0, np.bincount(graph.sources, minlength=graph.size).cumsum())
-    arcs = (np.ones(len(graph.targets)), graph.targets, first_arcs.astype(np.int32))
-    matrix = sparse.csr_array(arcs, (graph.size, graph.size))
+    present = np.ones(len(graph.targets), np.float64)
+    arcs = present, graph.targets, first_arcs.astype(np.int32)
+    matrix = sparse.csr_array(arcs, (graph.size, graph.size), dtype=np.float64)
     return connected_components(matrix, connection="strong")[1]
 
 

@@ -109,12 +109,13 @@ def _weigh_hits(
     This is the paper's contextual transitivity at work: a hit gains by sharing regions with the
     best hits, though it may share no concept with them.
     """
-    scores = np.ones(evidence.size) if evidence.scores is None else _scaled(evidence.scores)
+    scores: Floats = np.ones(evidence.size) if evidence.scores is None else _scaled(evidence.scores)
     if homes is None:
         return _softened(scores, 4), 0.0
+    profile: Floats
     cells, at = np.unique(homes[columns].astype(np.int64) << 32 | hits, return_inverse=True)
     regions, holders, profile = cells >> 32, cells & 0xFFFFFFFF, np.bincount(at, weights)
-    profile /= np.sqrt(np.bincount(holders, profile**2))[holders]
+    profile = profile / np.sqrt(np.bincount(holders, profile**2))[holders]
     if evidence.scores is not None:
         own = _softened(scores, 8)[holders] * profile
         others = np.bincount(regions, own)[regions] - own

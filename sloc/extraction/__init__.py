@@ -40,7 +40,8 @@ def extract(stream: Stream, *, keep_all: bool = False) -> Extraction:
     if keep_all:
         found = every_run(stream, words)
     else:
-        words.roles[find_boilerplate(stream.words, stream.gaps)] = VOID
+        unspaced = stream.unspaced[stream.words]
+        words.roles[find_boilerplate(stream.words, stream.gaps, unspaced)] = VOID
         fewest = 1 if len(stream.words) < SHORT_STREAM_WORDS else 2
         found = find_phrases(stream, words, fewest) + find_character_runs(stream, words, fewest)
         found = [runs.where(runs.counts() >= fewest) for runs in found]

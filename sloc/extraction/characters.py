@@ -9,8 +9,9 @@ import unicodedata
 import numpy as np
 
 from sloc.arrays import Bools, Floats, Ints, number
+from sloc.extraction.languages import stop_lists
 from sloc.extraction.phrases import Candidates, without_fragments
-from sloc.extraction.roles import CHARACTER, Words, stop_lists
+from sloc.extraction.roles import CHARACTER, Words
 from sloc.stream import NOTHING, Stream
 
 _NONE, _HAN, _KATAKANA, _HANGUL, _ALPHABETIC = range(5)
@@ -46,7 +47,7 @@ def find_character_runs(stream: Stream, words: Words, fewest: int) -> list[Candi
         return []
     size, terms = len(stream.words), np.append(words.terms, -1)
     by_spelling = np.zeros(len(stream.spellings), np.uint8)
-    for at in np.flatnonzero(stream.unspaced):
+    for at in np.flatnonzero(stream.unspaced).tolist():
         by_spelling[at] = _script(stream.spellings[at])
     scripts = by_spelling[stream.words] * (words.roles == CHARACTER)
     follows = np.zeros(size + 1, np.bool_)
@@ -76,10 +77,10 @@ def find_character_runs(stream: Stream, words: Words, fewest: int) -> list[Candi
         cohesive = (counts * total >= _ABOVE_CHANCE * chance) | (counts >= 2 * _COHESION * rarer)
         if length > 2:
             cohesive &= (counts >= _COHESION * rarer) | (script == _ALPHABETIC)
-        # A particle at the edge of a run ("的") is seldom there; the 中 of 中国 often is.
-        for edge in (starts, ends - 1):
-            loose = (counts < 0.1 * counts_at[1][edge]) | (length > 2)
-            cohesive &= ~(is_particle[edge] & loose & (script != _ALPHABETIC))
+        # A listed character at the edge may be a particle, as 的 is, or belong, as 人 in 人工智能.
+        for edge, rest in ((starts, starts + 1), (ends - 1, starts)):
+            belongs = counts >= (0.2 if length == 2 else 0.8) * counts_at[length - 1][rest]
+            cohesive &= belongs | ~is_particle[edge] | (script == _ALPHABETIC)
         stands_alone = np.bincount(concepts, enclosed)[concepts] >= 0.5 * counts
         kept = (free & cohesive & (counts > 1)) | (stands_alone & _is_short(script, length))
         kept &= (counts >= fewest) & (length >= _SHORTEST[script])

@@ -27,8 +27,8 @@ class Candidates:
     closing: Bools  # whether punctuation follows
 
     def where(self, kept: Bools) -> "Candidates":
-        columns = self.starts, self.concepts, self.presentable, self.closing
-        return Candidates(self.length, *(column[kept] for column in columns))
+        starts, concepts = self.starts[kept], self.concepts[kept]
+        return Candidates(self.length, starts, concepts, self.presentable[kept], self.closing[kept])
 
     def counts(self) -> Ints:
         """How often the concept of each occurrence occurs."""

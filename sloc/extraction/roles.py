@@ -1,20 +1,13 @@
-"""Tells content words from the rest, in whatever language each passage turns out to be.
-
-Two published lists are used. Snowball's holds only grammar. The stopwords-iso lists cover
-more languages but also hold words like "system" and "Gott", so theirs count as weak, not void.
-"""
+"""Tells content words from the rest."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-import stopwordsiso
-from scipy import sparse
-from whoosh.lang.stopwords import stoplists
 
 from sloc.arrays import Bools, Ints, count_distinct
+from sloc.extraction.languages import detect_languages, stop_lists
 from sloc.extraction.units import numbered
 from sloc.stream import APOSTROPHE, FIELD, GLUE, HYPHEN, Stream
 
@@ -25,9 +18,11 @@ INFLECTED = 3  # counts towards its stem's concept, but cannot be that concept's
 CONTENT = 4
 CHARACTER = 5  # of a script without spaces
 
+_LISTED = {True: GRAMMAR, False: WEAK, None: CONTENT}
 _LONGEST_WORD = 32
 _NAME_WITH_DIGITS = re.compile(r"(?=.{3,7}$)[^\W\d]+\d\d?(?:[^\W\d]+\d?)?")  # p53, CD4, H1N1
 _ROMAN_NUMERAL = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})")
+_CODE = re.compile(r"\w*\d\w*|[A-Z]{1,5}|[a-z]|[b-df-hj-np-tv-xz]+", re.ASCII)
 _ENGLISH_MODIFIER = ("ed", "ly")
 
 
@@ -37,48 +32,6 @@ class Words:
     terms: Ints  # at each position: the number of its stem
     stems: list[str]  # of each spelling
     languages: list[str]  # the commonest first
-
-
-@cache
-def stop_lists(fold: Callable[[str], str]) -> dict[str, dict[str, int]]:
-    """For each language, the role of each listed word."""
-    return {
-        code: dict.fromkeys(map(fold, stopwordsiso.stopwords(code)), WEAK)
-        | dict.fromkeys(map(fold, stoplists.get(code, ())), GRAMMAR)
-        for code in sorted(stopwordsiso.langs())
-    }
-
-
-@cache
-def _listing_languages(fold: Callable[[str], str]) -> dict[str, list[int]]:
-    listing: dict[str, list[int]] = {}
-    for language, listed in enumerate(stop_lists(fold).values()):
-        for word in listed:
-            if len(word) > 1 and word.isalpha():
-                listing.setdefault(word, []).append(language)
-    return listing
-
-
-def _detect_languages(stream: Stream, units: Ints) -> tuple[Ints, list[str]]:
-    """Each word's language. A unit whose stop words plainly belong to another one overrules."""
-    listed_codes = list(stop_lists(stream.fold))
-    codes = list(dict.fromkeys([*listed_codes, *stream.language_codes]))
-    declared = np.array([codes.index(code) for code in stream.language_codes])[stream.languages]
-    listing = _listing_languages(stream.fold)
-    pairs = [(at, code) for at, word in enumerate(stream.folded) for code in listing.get(word, ())]
-    words, languages = np.array(pairs, np.int32).reshape(-1, 2).T
-    lists = sparse.csr_array(
-        (np.ones(len(words), np.int16), (words, languages)), (len(stream.folded), len(codes))
-    )
-    seen = np.diff(lists.indptr)[stream.words] > 0
-    present = sparse.csr_array(
-        (np.ones(seen.sum(), np.bool_), (units[seen], stream.words[seen])),
-        (units[-1] + 1, len(stream.folded)),
-    )
-    votes = (present.astype(np.int16) @ lists).toarray()
-    best, most = votes.argmax(1)[units], votes.max(1)[units]
-    overruled = most >= 1.5 * votes[units, declared] + 2
-    return np.where(overruled, best, declared), codes
 
 
 def _shape_role(spelling: str, folded: str) -> int:
@@ -103,7 +56,7 @@ def _stem_each(stream: Stream, languages: Ints, codes: Sequence[str]) -> list[st
 def classify(stream: Stream, units: Ints) -> Words:
     """The role and the stem of every word."""
     size = len(stream.spellings)
-    languages, codes = _detect_languages(stream, units)
+    languages, codes = detect_languages(stream, units)
     totals = np.bincount(languages)
     present = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
 
@@ -117,12 +70,13 @@ def classify(stream: Stream, units: Ints) -> Words:
 
     shapes = np.array(list(map(_shape_role, stream.spellings, stream.folded)), np.uint8)
     roles = shapes[stream.words]
-    topical = _find_topical(stream, units)
+    is_acronym = np.array([len(word) <= 3 and word.isupper() for word in stream.spellings])
+    topical = _find_topical(stream, units) | is_acronym
     for language in present:
         here = np.flatnonzero(languages == language)
         used, local = np.unique(stream.words[here], return_inverse=True)
         listed = stop_lists(stream.fold).get(codes[language], {})
-        found = np.array([listed.get(stream.folded[at], CONTENT) for at in used.tolist()])
+        found = np.array([_LISTED[listed.get(stream.folded[at])] for at in used.tolist()])
         found[(found == WEAK) & topical[used]] = CONTENT
         if codes[language] == "en":
             modifies = [_is_english_modifier(stream.folded[at], stems[at]) for at in used.tolist()]
@@ -169,16 +123,10 @@ def _void_fragments(roles: Ints, stream: Stream) -> None:
     roles[elided[short[stream.words[elided]]]] = GRAMMAR
 
 
-def _looks_like_code(spelling: str) -> bool:
-    if not spelling.isascii() or (spelling.istitle() and spelling.isalpha() and spelling[1:]):
-        return False
-    return not spelling.isalpha() or len(spelling) <= (5 if spelling.isupper() else 3)
-
-
 def _find_codes(stream: Stream, terms: Ints) -> Bools:
-    """Words like "OCLCF" and "eng": all but never found outside fields that hold only codes."""
-    coded = np.array(list(map(_looks_like_code, stream.spellings)))[stream.words]
+    """Words like "OCLCF" and "txt": all but never found outside fields that hold only codes."""
+    coded = np.array([bool(_CODE.fullmatch(word)) for word in stream.spellings])[stream.words]
     fields = numbered(stream.gaps, FIELD)
     sizes = np.bincount(fields)
-    in_code_field = ((np.bincount(fields, coded) >= 0.75 * sizes) & (sizes <= 12))[fields]
+    in_code_field = ((np.bincount(fields, coded) >= 0.6 * sizes) & (sizes <= 12))[fields]
     return (np.bincount(terms, in_code_field) >= 0.9 * np.bincount(terms))[terms]

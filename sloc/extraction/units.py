@@ -9,6 +9,7 @@ PASSAGE_WORDS = 200
 LONG_FIELD_WORDS = 700
 
 _SHINGLE_WORDS = 8
+_SHINGLE_CHARACTERS = 30
 _FEWEST_REPEATS = 5
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -31,7 +32,7 @@ def find_units(gaps: Ints) -> Ints:
     return (run_starts(passage) | (gaps >= RECORD)).cumsum(dtype=np.int32) - 1
 
 
-def find_boilerplate(words: Ints, gaps: Ints) -> Bools:
+def find_boilerplate(words: Ints, gaps: Ints, unspaced: Bools) -> Bools:
     """Licences, imprints and template sentences: wording that many records share exactly."""
     records = numbered(gaps, RECORD)
     record_count = int(records[-1]) + 1
@@ -55,12 +56,14 @@ def find_boilerplate(words: Ints, gaps: Ints) -> Bools:
     boilerplate |= np.repeat(standing[wordings], sizes)
 
     # A long run of words needs fewer repeats.
-    starts = np.flatnonzero(_since(gaps >= FIELD) >= _SHINGLE_WORDS - 1) - (_SHINGLE_WORDS - 1)
-    shingles = np.zeros(len(starts), np.uint64)
-    for offset in range(_SHINGLE_WORDS):
-        shingles = shingles * _MIX + scattered[starts + offset]
-    wordings, distinct = number(shingles)
-    needed = max(_FEWEST_REPEATS, record_count // 100)
-    starts = starts[count_distinct(wordings, records[starts], distinct)[wordings] >= needed]
-    boilerplate[spans(starts, starts + _SHINGLE_WORDS)[0]] = True
+    in_field, needed = _since(gaps >= FIELD), max(_FEWEST_REPEATS, record_count // 100)
+    for length, fits in ((_SHINGLE_WORDS, ~unspaced), (_SHINGLE_CHARACTERS, unspaced)):
+        starts = np.flatnonzero(fits & (in_field >= length - 1)) - (length - 1)
+        starts = starts[fits[starts]]
+        shingles = np.zeros(len(starts), np.uint64)
+        for offset in range(length):
+            shingles = shingles * _MIX + scattered[starts + offset]
+        wordings, distinct = number(shingles)
+        starts = starts[count_distinct(wordings, records[starts], distinct)[wordings] >= needed]
+        boilerplate[spans(starts, starts + length)[0]] = True
     return boilerplate

@@ -7,4 +7,4 @@ class AdminConfig(apps.AdminConfig):
     def ready(self) -> None:
         super().ready()
         # Importing registers them.
-        from xmlsearch.admin import accounts, collections, documents, jobs, tokens  # noqa: F401
+        from xmlsearch.admin import accounts, collections, documents, jobs, neighborhoods, tokens  # noqa: F401

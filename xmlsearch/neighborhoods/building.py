@@ -29,6 +29,7 @@ from xmlsearch.neighborhoods.nodes import (
     serve,
 )
 from xmlsearch.neighborhoods.planning import Plan, plan_above, plan_leaves
+from xmlsearch.search.evidence import Manifest
 from xmlsearch.storage.drafts import drafting
 from xmlsearch.storage.folder import NEIGHBORHOODS, files_kept, locate, lock_file, locked
 from xmlsearch.storage.publishing import CollectionGone, publish_neighborhood
@@ -50,14 +51,22 @@ class Outcome:
     regions: int = 0
 
 
+def request_afresh(collection: Collection) -> None:
+    """Have a worker build every node of the collection again, and the site's."""
+    _request(collection, afresh=True)
+
+
+def _request(collection: Collection, **arguments: Any) -> None:
+    with transaction.atomic():
+        job = Job.objects.request(Job.Kind.NEIGHBORHOOD, collection)
+        Job.objects.filter(pk=job.pk).update(arguments=job.arguments | arguments)
+
+
 def neighborhood_job(job: Job, progress: Progress) -> dict[str, Any]:
     """Stands back while changes keep coming, so that a burst of them causes one rebuild."""
     since = job.arguments.get("since", job.created.timestamp())
     if time.time() - since < LONGEST_DEFERRAL_SECONDS and _is_changing(job):
-        with transaction.atomic():
-            later = Job.objects.request(Job.Kind.NEIGHBORHOOD, job.collection)
-            arguments = later.arguments | job.arguments | {"since": since}
-            Job.objects.filter(pk=later.pk).update(arguments=arguments)
+        _request(job.collection, **job.arguments | {"since": since})
         return {"deferred": True}
     afresh, has_helpers = job.arguments.get("afresh", False), Worker.objects.alive().count() > 1
     try:
@@ -136,7 +145,9 @@ def rebuild_site(*, afresh: bool = False) -> None:
         with suppress(Overtaken):
             build_missing(nodes, {})
             serve(
-                None, nodes, {root.collection.name: root.key for root in roots if root.collection}
+                None,
+                nodes,
+                {root.collection.name: _name(root) for root in roots if root.collection},
             )
 
 
@@ -148,9 +159,17 @@ def _contents(collection: Collection) -> Contents:
     return Contents({BlockRef(locate(row.file), frozenset(row.masked)): row.slots for row in rows})
 
 
+def _name(node: Node) -> str:
+    return PurePath(node.file).name
+
+
 def _publish(collection: Collection, nodes: Sequence[Node], contents: Contents) -> None:
-    leaves = {PurePath(node.file).name: node.members for node in nodes if not node.level}
-    manifest = contents.manifest(PurePath(nodes[-1].file).name, leaves) if nodes else None
+    leaves = {_name(node): node.members for node in nodes if not node.level}
+    manifest = contents.manifest(_name(nodes[-1]), leaves) if nodes else None
+    with suppress(storage.Unreadable):
+        old = collection.neighborhood and storage.load(locate(collection.neighborhood), Manifest)
+        if old and old == manifest:
+            return
     with drafting() as draft:
         file = draft.new_file(NEIGHBORHOODS, ".manifest") if manifest else None
         if file:

@@ -16,7 +16,7 @@ class Node(models.Model):
     members = models.JSONField(help_text="A leaf's pieces, or the keys of a node's children.")
     size = models.BigIntegerField(help_text="Bytes of XML.")
     serving = models.BooleanField(default=False, help_text="The published root of its tree.")
-    # Of the site's root: the name of each collection in it, and the key of that one's root.
+    # Of the site's root: the name of each collection in it, and the file of that one's root.
     sources = models.JSONField(default=dict)
 
     file = models.CharField(max_length=200, blank=True, help_text="Empty until it is built.")
@@ -39,6 +39,6 @@ def follow_visibility(**_: Any) -> None:
     site = Node.objects.filter(collection=None, serving=True).first()
     sources = set(site.sources if site else ())
     if sources - public:
-        Node.objects.filter(collection=None, serving=True).update(serving=False)
+        Node.objects.filter(collection=None).delete()
     if sources != (public if len(public) > 1 else set()) and (any_one := built.first()):
         Job.objects.request(Job.Kind.NEIGHBORHOOD, any_one)

@@ -28,7 +28,7 @@ def _regroup(
     weights: Mapping[str, int], earlier: Iterable[list[str]], small: int, capacity: int
 ) -> list[list[str]]:
     """Groups the items. An earlier group stays if it is whole, and if not it is refilled."""
-    loose, groups, light = dict(weights), [], []
+    loose, groups, light = dict(weights), list[list[str]](), list[list[str]]()
     for group in earlier:
         if all(item in loose for item in group):
             is_light = sum(weights[item] for item in group) < small
@@ -56,7 +56,7 @@ def plan_leaves(salt: str, pieces: Mapping[str, int], earlier: Sequence[Plan]) -
 
 def plan_above(salt: str, children: Sequence[Plan], earlier: Sequence[Plan]) -> list[Plan]:
     """The nodes over these children, each after its own. The last is the root."""
-    level, plans = max(child.level for child in children), []
+    level, plans = max(child.level for child in children), list[Plan]()
     while True:
         level += 1
         sizes = {child.key: child.size for child in children}

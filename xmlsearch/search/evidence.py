@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
@@ -14,7 +14,9 @@ from sloc.arrays import look_up, spans
 from sloc.concepts import concept_keys
 from sloc.neighborhood import Neighborhood
 from xmlsearch.arrays import NO_INTS, Ints
-from xmlsearch.index import Block, BlockRef, CollectionIndex, Snapshot
+from xmlsearch.index import Block, BlockRef, CollectionIndex, Snapshot, open_snapshot
+from xmlsearch.index.hits import Hits
+from xmlsearch.query.words import as_phrase, read_words
 from xmlsearch.text.folding import fold
 from xmlsearch.text.stemming import stems
 
@@ -27,9 +29,9 @@ class Manifest:
     leaves: list[str]
     blocks: str  # the signature of the blocks that it was built from
     # Per piece, in the order of the keys.
-    keys: Ints
-    leaf: Ints
-    start: Ints  # the position in the leaf at which its text begins
+    keys: Ints = field(compare=False)
+    leaf: Ints = field(compare=False)
+    start: Ints = field(compare=False)  # the position in the leaf at which its text begins
 
 
 def signature(refs: Sequence[BlockRef]) -> str:
@@ -50,6 +52,12 @@ def stem_words(language: str, spellings: Sequence[str]) -> list[str]:
     return found
 
 
+def occurs(snapshot: Snapshot, concept: str) -> bool:
+    """Whether these very words are in any live document."""
+    phrase = as_phrase(read_words(concept, "folded"))
+    return Hits(snapshot, phrase, None).total > 0
+
+
 class Published:
     """A collection's neighborhood, which may lag behind its blocks."""
 
@@ -57,16 +65,19 @@ class Published:
         self.index = index
         self._folder = path.parent
         self.manifest = storage.load(path, Manifest)
-        self.root = self.node(self.manifest.root)
+        self.root = self._load(self.manifest.root)
         self._leaves: dict[int, Neighborhood] = {}
 
-    def node(self, file: str) -> Neighborhood:
+    def _load(self, file: str) -> Neighborhood:
         return storage.load(self._folder / file, Neighborhood)
 
     @cached_property
     def is_current(self) -> bool:
-        """If not, it may hold concepts of deleted text, so each must be found before it is shown."""
+        """If not, it may hold the concepts of deleted text."""
         return self.manifest.blocks == signature(self.index.blocks)
+
+    def still_has(self, concept: str) -> bool:
+        return self.is_current or occurs(open_snapshot((self.index,)), concept)
 
     def concepts_in(self, block: Block, elements: Ints, most: int) -> tuple[Ints, Ints]:
         """Occurrences inside these elements: which element each is in, and its row in the root.
@@ -79,7 +90,7 @@ class Published:
         shift = self.manifest.start[at] - block.opening[block.roots[slots]].astype(np.int64)
         owners, keys = [NO_INTS], [NO_INTS]
         for number in set(leaves.tolist()) - {-1}:
-            leaf, here = self._leaf(number), np.flatnonzero(leaves == number)
+            leaf, here = self.leaf(number), np.flatnonzero(leaves == number)
             positions = leaf.occurrences.positions
             first, end = (
                 positions.searchsorted((tags[elements[here]] + shift[here]).astype(positions.dtype))
@@ -93,9 +104,9 @@ class Published:
         rows = look_up(self.root.knowledge.concepts.keys, np.concatenate(keys))
         return np.concatenate(owners)[rows >= 0], rows[rows >= 0]
 
-    def _leaf(self, number: int) -> Neighborhood:
+    def leaf(self, number: int) -> Neighborhood:
         if number not in self._leaves:
-            self._leaves[number] = self.node(self.manifest.leaves[number])
+            self._leaves[number] = self._load(self.manifest.leaves[number])
         return self._leaves[number]
 
 

@@ -239,7 +239,7 @@ def _gather(
     kept = np.flatnonzero(firsts(elements))
     if scores is None:
         lengths = np.concatenate([b.length[n] for b, (_, n) in zip(blocks, scopes, strict=True)])
-        typical = max(1, np.minimum(lengths, 2 * _OCCURRENCES_A_HIT).mean())
+        typical = max(1, np.minimum(lengths.astype(int), 2 * _OCCURRENCES_A_HIT).mean())
         kept = _evenly(kept, max(_BEST_HITS, int(_SAMPLED_WORDS / typical)))
     elements, owners, rows = elements[kept], [], []
     for number in set((elements >> 32).tolist()):

@@ -198,6 +198,46 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Paths"}}}
         "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
+  /api/topics:
+    get:
+      operationId: listTopics
+      summary: The regions of a collection's neighborhood, or of the site's, largest first
+      parameters:
+        - $ref: "#/components/parameters/collection"
+        - name: concept
+          in: query
+          description: Only the region that this concept belongs to.
+          schema: {type: string}
+        - name: part
+          in: query
+          description: One leaf of the collection, counted from 1.
+          schema: {type: integer}
+        - name: page
+          in: query
+          description: Twelve regions to a page.
+          schema: {type: integer, minimum: 1}
+      responses:
+        "200":
+          description: Found
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  collection: {type: [string, "null"]}
+                  built: {type: boolean}
+                  parts: {type: integer}
+                  total: {type: integer}
+                  page: {type: integer}
+                  pages: {type: integer}
+                  regions:
+                    type: array
+                    description: >-
+                      Each has a `heading`, `concepts` (text, query, passages), `arcs` (from, to and
+                      weight, by place in `concepts`) and `counterparts` in other nodes.
+                    items: {type: object}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
   /api/collections/{collection}:
     parameters:
       - $ref: "#/components/parameters/target"
