@@ -104,6 +104,10 @@ def test_a_counted_value_leads_to_its_hits(client, plays):
     assert len(b"".join(exported.streaming_content).splitlines()) == 2
 
 
+def test_things_to_count_by_are_offered(client, plays):
+    assert Page(client, q="love", view="count").texts(".controls .chip") == ["file", "@who", "year"]
+
+
 def test_years_get_a_chart(client, plays):
     page = Page(client, q="love", view="count", by="year", rows="value")
     assert page.texts("tbody th") == ["998", "1901", "1905"]

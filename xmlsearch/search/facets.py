@@ -6,13 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conceptemy import Path
 from xmlsearch import limits
 from xmlsearch.arrays import Ints, Numbering
 from xmlsearch.documents.tagpath import parse_tag_path
 from xmlsearch.index.hits import Hits
-from xmlsearch.index.summary import summary
-from xmlsearch.search.structure import Tree
 from xmlsearch.search.values import Values, hit_values
 from xmlsearch.search.vocabulary import has_tags
 from xmlsearch.text.folding import fold
@@ -22,8 +19,6 @@ from xmlsearch.text.intervals import read_number
 COLLECTION, FILE = "$collection", "$file"
 _VALUE_BYTES = 400
 _DIGITS = re.compile("[0-9]+")
-_SHORT = 4  # words; longer values are seldom shared
-_MOST_OFFERED = 10
 
 
 @dataclass
@@ -93,29 +88,3 @@ def tally(values: Values, *, by_value: bool) -> list[ValueCount]:
     if lacking := int(values.having("").sum()):
         pairs.append(("", lacking))
     return [ValueCount(*pair) for pair in pairs]
-
-
-def likely_facets(hits: Hits) -> list[str]:
-    """Short, repeated values at and around the hits' commonest paths, nearest first."""
-    snapshot, counts = hits.snapshot, np.bincount(hits.path)
-    tree, stats = snapshot.derived(Tree), summary(snapshot)
-
-    def is_likely(path: Path) -> bool:
-        own, parents = stats[path], stats[path[:-1]].count
-        if path[-1].startswith("@"):
-            most = max(own.count / 8, min(own.count / 2, 12))
-            return 5 * own.parents >= parents and 1 < len(own.values or ()) <= most
-        is_field = 2 * own.with_text > own.count > 2 * own.inline and 2 * own.parents >= parents
-        if not (is_field and own.words <= _SHORT * own.count):
-            return False
-        texts = tree.texts(path, 40, 100)
-        return 1 < len(set(texts)) < len(texts)
-
-    offered: dict[str, None] = {}
-    for number in np.argsort(-counts, kind="stable")[: min(2, np.count_nonzero(counts))].tolist():
-        path = snapshot.paths[number]
-        for size in range(len(path), 0, -1):
-            for child in tree.children.get(path[:size], ())[:50]:
-                if len(offered) < _MOST_OFFERED and child[-1] not in offered and is_likely(child):
-                    offered[child[-1]] = None
-    return list(offered)

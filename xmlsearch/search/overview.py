@@ -23,7 +23,7 @@ from xmlsearch.text.folding import fold
 _WORD = regex.compile(r"\p{Han}{2,3}|\p{Katakana}{3,8}|\b\p{L}[\p{L}\p{M}]{4,19}\b")
 _READABLE = regex.compile(r"[\p{L}\p{M}\p{P}--/]+", regex.VERSION1)
 _FIELD_WORDS = 25  # the most that a field has on average; more is prose
-_SAMPLES = 200
+_SAMPLES = 150
 _EXAMPLES = 3
 _TAGS = 6
 
@@ -135,7 +135,7 @@ def _ideas(snapshot: Snapshot, tree: Tree, tags: list[str]) -> Iterator[tuple[st
         """More from the paths that hold more of the text."""
         total = max(sum(tree.stats[path].words for path in paths), 1)
         shares = ((path, _SAMPLES * tree.stats[path].words // total) for path in paths)
-        return [text for path, share in shares if share for text in tree.texts(path, share, 1200)]
+        return [text for path, share in shares if share for text in tree.texts(path, share, 800)]
 
     def everywhere(*names: str) -> list[list[str]]:
         return [

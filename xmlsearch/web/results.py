@@ -19,7 +19,8 @@ from xmlsearch.search import Hit, Request, Search
 from xmlsearch.search.answer import answer
 from xmlsearch.search.concordance import Concordance
 from xmlsearch.search.exactness import with_exact_spelling
-from xmlsearch.search.facets import COLLECTION, FILE, facet, likely_facets, narrowed, tally
+from xmlsearch.search.facets import COLLECTION, FILE, facet, narrowed, tally
+from xmlsearch.search.likely_facets import likely_facets
 from xmlsearch.search.links import hit_url
 from xmlsearch.search.listing import hit_ranks, list_hits, list_records
 from xmlsearch.search.overview import overviews
@@ -83,6 +84,8 @@ class _Results:
         among = narrowed(found.hits, None, asked.where) if is_narrowed else found.chosen
         self._groups, self._best = found.grouping.describe(Request.per_group, among)
         self.view = read_choice(request, "view", _VIEWS)
+        if self.view == "concordance" and not found.hits.sought:
+            self.view = "groups"
         if self.view == "groups" and (is_narrowed or len(self._groups) == 1):
             self.view = "list"
 
@@ -117,7 +120,7 @@ class _Results:
 
     def groups(self) -> Context:
         offset, paging = self._paged(len(self._groups), _GROUPS)
-        groups, best = (each[offset : offset + _GROUPS] for each in (self._groups, self._best))
+        groups, best = self._groups[offset:][:_GROUPS], self._best[offset:][:_GROUPS]
         hits = iter(self._found.show([number for numbers in best for number in numbers]))
         shown = [list(islice(hits, len(numbers))) for numbers in best]
         return paging | {"shown": list(zip(groups, shown, strict=True))}

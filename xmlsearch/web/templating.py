@@ -11,7 +11,7 @@ from django.urls import get_script_prefix, reverse
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
 
-from xmlsearch.search.suggestions import Suggestion
+from xmlsearch.search.result import Suggestion
 
 Parameter = str | int | Sequence[str] | None
 
