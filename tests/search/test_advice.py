@@ -23,6 +23,7 @@ def shelf(tmp_path):
         ("harbor", "title", ("harbour", "title"), "“harbor” does not occur"),
         ("jarbour", "title", ("harbour", "title"), "“jarbour” does not occur"),
         ("harbor", "titel", ("harbour", "title"), "no tag “titel”"),
+        ("okoro", "editor", ("okoro", "author[@role='editor']"), "an attribute has that value"),
         ("okoro", "title", ("okoro", "surname"), "occur under"),
         ("editor", "author", ("editor", "@role"), "occur under"),
         ("harbour okoro", "title", ("harbour okoro", "book"), "occur under"),

@@ -41,7 +41,7 @@ def test_a_record_with_no_title_is_named_by_its_file(tmp_path):
 
 def test_the_trail_lists_the_headings_above_a_hit(tmp_path):
     shelf = Shelf(tmp_path).add(
-        """<aid><title>Estate</title><list>
+        """<aid><title>Estate</title><list><head>Estate, 1890-1950</head>
         <c><did><unittitle>Papers</unittitle></did>
           <c><did><unittitle>Deeds</unittitle></did></c>
           <c><did><unittitle>Letters</unittitle><date>1937</date></did></c></c>

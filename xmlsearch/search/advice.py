@@ -14,7 +14,7 @@ from xmlsearch.query import tree
 from xmlsearch.search.evaluation import Search
 from xmlsearch.search.request import Request
 from xmlsearch.search.result import Advice
-from xmlsearch.search.vocabulary import likely_spellings, tag_counts
+from xmlsearch.search.vocabulary import has_tags, likely_spellings, tag_counts, tags_with_value
 from xmlsearch.text.folding import fold
 
 _MOST = 4
@@ -27,7 +27,7 @@ Attempt = tuple[str, str, str]  # the reason, the query and the tag
 def advise(failed: Search) -> list[Advice]:
     request = failed.request
     if failed.hits.total:
-        reason = "That group has no hits now; the whole search has"
+        reason = "Nothing is left by that narrowing; the whole search has"
         return [Advice(reason, request.q, request.tag, failed.hits.total)]
     if failed.tag is None and failed.parsed.query == tree.EVERYTHING:
         return []
@@ -72,9 +72,10 @@ class _Adviser:
         from rapidfuzz import fuzz, process
 
         counts = tag_counts(self._snapshot)
-        names = [known for known, _ in counts.most_common()]
-        if name.casefold() in map(str.casefold, names) or name.endswith(ANY):
+        spelt = {known.casefold(): known for known, _ in reversed(counts.most_common())}
+        if name.casefold() in spelt or name.endswith(ANY):
             return []
+        names = sorted(spelt.values(), key=counts.__getitem__, reverse=True)
         found = process.extract(
             name, names, scorer=fuzz.WRatio, processor=str.casefold, limit=_TRIES, score_cutoff=60
         )
@@ -89,6 +90,10 @@ class _Adviser:
                 (f"There is no tag “{step.name}”. ", pattern.sub(near, self._tag, count=1))
                 for near in self._nearest_tags(step.name)
             ]
+        if self._failed.tag and not has_tags(self._snapshot, self._failed.tag):
+            typed = self._tag.strip()
+            reason = f"There is no tag “{typed}”, but an attribute has that value. "
+            tags[1:1] = [(reason, tag) for tag in tags_with_value(self._snapshot, typed)[:_TRIES]]
         queries = [("", self._q)]
         for name in self._failed.parsed.unknown_tags[:_TRIES]:
             queries += [

@@ -13,6 +13,7 @@ from xmlsearch.index.hits import Hits
 from xmlsearch.index.ranking import FAR_APART
 from xmlsearch.query import parse_query
 from xmlsearch.query.tree import EVERYTHING
+from xmlsearch.search.facets import narrowed
 from xmlsearch.search.grouping import Grouping
 from xmlsearch.search.request import Request
 from xmlsearch.search.result import Hit
@@ -58,10 +59,10 @@ class Search:
 
     @cached_property
     def chosen(self) -> Ints | None:
-        """The numbers of the hits in the requested group or path; None if all are wanted."""
-        if not (self.request.group or self.request.path):
-            return None
-        return self.grouping.hits_in(group=self.request.group, place=self.request.path)
+        """The numbers of the hits that the request narrows to; None if all are wanted."""
+        group, place = self.request.group, self.request.path
+        placed = self.grouping.hits_in(group=group, place=place) if group or place else None
+        return narrowed(self.hits, placed, self.request.where)
 
     @property
     def total(self) -> int:

@@ -51,7 +51,9 @@ class Titles:
         title = self.title(record)
         headings = [self._headed(node) for node in steps if node != record]
         texts = [self._text(node) for node in headings if node >= 0 and node not in chain]
-        return title, [text for text in dict.fromkeys(texts) if text and text != title]
+        # The outermost heading often repeats the title, with dates added.
+        repeats = [text for text in texts[:1] if text.startswith((f"{title} ", f"{title},"))]
+        return title, [text for text in dict.fromkeys(texts) if text not in ("", title, *repeats)]
 
     def title(self, record: int) -> str:
         block, node = self._block, self._titled(record)

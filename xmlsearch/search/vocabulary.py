@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from xmlsearch.documents.tagpath import ANY, Step, TagPath
+from xmlsearch.documents.tagpath import ANY, Step, TagPath, quoted
 from xmlsearch.index import Part, Snapshot
 from xmlsearch.index.selection import select
 from xmlsearch.index.summary import summary
 from xmlsearch.index.terms import folded_and_spelling, similar
+from xmlsearch.text.markers import without_markers
 
 
 def tag_counts(snapshot: Snapshot) -> Counter[str]:
@@ -33,6 +34,17 @@ def has_tags(snapshot: Snapshot, path: TagPath) -> bool:
 
 def _has_name(part: Part, name: str) -> bool:
     return len(select(part, (Step(name, anywhere_below=True),)).nodes()) > 0
+
+
+def tags_with_value(snapshot: Snapshot, value: str) -> list[str]:
+    """Tag paths such as `datafield[@tag='650']`, the commonest first."""
+    counts = Counter[str]()
+    for part in snapshot.parts:
+        attributes = part.live(part.block.reader.array("value", without_markers(value)))
+        for kind, count in Counter(part.block.kind[attributes].tolist()).items():
+            *_, element, attribute = part.block.paths[kind]
+            counts[f"{element}[{attribute}={quoted(value)}]"] += count
+    return [tag for tag, _ in counts.most_common()]
 
 
 def likely_spellings(snapshot: Snapshot, folded: str) -> list[str]:
