@@ -14,7 +14,7 @@ QUERIES = [
     {"q": "fig"},
     {"q": "harbour", "tag": "p"},
     {"q": '"tide table" OR n7'},
-    {"q": "p*n -wasp"},
+    {"q": "p*t -wasp"},
     {"tag": "entry"},
 ]
 

@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.installation import Installation, wait_for

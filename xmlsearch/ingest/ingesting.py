@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from xmlsearch.ingest.arrivals import Arrival, Fate, Known
@@ -19,6 +20,7 @@ from xmlsearch.models import Collection, Companion, Document, Job
 from xmlsearch.storage import preparation, publishing
 from xmlsearch.storage.drafts import Draft, drafting
 from xmlsearch.storage.packs import PackWriter, Stored
+from xmlsearch.storage.rows import insert_rows
 
 
 def ingest_paths(
@@ -68,7 +70,7 @@ class Ingest:
         self._options = collection.read_options
         self._offered = draft.scratch / "companions"
         self._report = Report(skipped=dict(listing.skipped), refused=dict(listing.refused))
-        self._known: dict[str, Known | None] = {}
+        self._known: dict[str, Known] = {}
         self._built = Built[Fate]()
         self._new: dict[str, Fate] = {}
         self._included: dict[str, str] = {}
@@ -76,8 +78,9 @@ class Ingest:
 
     def build(self, progress: Progress, meanwhile: Callable[[], None] = lambda: None) -> None:
         if self.collection.pk:
-            rows = self.collection.documents.values_list("name", "problem", *Known._fields)
-            self._known = {name: None if bad else Known(*known) for name, bad, *known in rows}
+            for documents in publishing.documents_named(self.collection, [*self._listing.sources]):
+                rows = documents.filter(problem="").values_list("name", *Known._fields)
+                self._known |= {name: Known(*known) for name, *known in rows}
         offer_companions(self._listing, self._offered)
         arrivals = [
             Arrival(source, self._known.get(name), self._offered)
@@ -99,7 +102,7 @@ class Ingest:
             if not self.collection.pk:
                 self.collection, _ = Collection.objects.get_or_create(name=self.collection.name)
             with publishing.changing(self.collection.pk) as collection:
-                gone = [*self._included, *self._missing(prune_under)]
+                gone = [*self._included, *self._missing(collection, prune_under)]
                 report.removed = publishing.remove_documents(collection, gone)
                 report.replaced = publishing.remove_documents(collection, list(self._new))
                 report.added = sorted(self._new.keys() - report.replaced)
@@ -143,7 +146,7 @@ class Ingest:
                     raise Refusal(f"{name} changed during the ingest. Try again.")
                 self._companions.append((name, pack.keep(pack.begin(io.BytesIO(found.content)))))
 
-    def _missing(self, folder: str | None) -> list[str]:
+    def _missing(self, collection: Collection, folder: str | None) -> list[str]:
         if folder is None:
             return []
         # An archive or folder that could not be read may hold the files that seem to be gone.
@@ -151,8 +154,8 @@ class Ingest:
             self._report.refused[name] = Refusal(f"{refusal}; so nothing was pruned")
             return []
         prefix = f"{clean_name(folder)}/".lstrip("/")
-        given = self._listing.sources
-        return [name for name in self._known if name.startswith(prefix) and name not in given]
+        given, stored = self._listing.sources, collection.documents.values_list("name", flat=True)
+        return [name for name in stored if name.startswith(prefix) and name not in given]
 
     def _add_rows(self, collection: Collection) -> dict[str, int]:
         Companion.objects.bulk_create(
@@ -165,21 +168,17 @@ class Ingest:
             update_fields=["pack", "offset", "length"],
         )
         now = timezone.now()
-        documents = Document.objects.bulk_create(
+        last = collection.documents.aggregate(last=Max("pk", default=0))["last"]
+        insert_rows(
+            Document,
+            ["collection", "name", "companions", "problem", "added", *Stored._fields],
             (
-                Document(
-                    collection_id=collection.pk,
-                    name=name,
-                    companions=fate.companions,
-                    added=now,
-                    **fate.stored._asdict(),
-                )
+                (collection.pk, name, fate.companions, "", now, *fate.stored)
                 for name, fate in sorted(self._new.items())
                 if fate.stored
             ),
-            batch_size=2000,
         )
-        return {document.name: document.pk for document in documents}
+        return dict(collection.documents.filter(pk__gt=last).values_list("name", "pk"))
 
 
 def _nothing() -> None:

@@ -22,6 +22,7 @@ from xmlsearch.models import Collection, Installation, UnusedFile, Worker
 from xmlsearch.storage.drafts import drafting
 from xmlsearch.storage.folder import files_kept, locate, sync, write_durably
 from xmlsearch.storage.preparation import migrate
+from xmlsearch.storage.rows import insert_rows
 from xmlsearch.storage.sweeper import files_in_use
 
 _DATABASE = "xmlsearch.sqlite3"
@@ -96,29 +97,19 @@ def _copy_database_out(path: Path) -> None:
 
 
 def _copy_rows(source: str, target: str, leaving: tuple[type[Model], ...] = ()) -> None:
-    """In plain SQL, because saving models would stamp new times and send signals."""
     models = [
         model
         for model in apps.get_models(include_auto_created=True)
         if model not in leaving and not model._meta.proxy
     ]
     database = connections[target]
-    quote = database.ops.quote_name
     with transaction.atomic(target), database.cursor() as cursor:
         for statement in database.ops.sql_flush(no_style(), [m._meta.db_table for m in models]):
             cursor.execute(statement)
         for model in models:
-            fields = model._meta.concrete_fields
-            columns = ", ".join(quote(str(field.column)) for field in fields)
-            rows = model._base_manager.using(source).values_list(*(f.attname for f in fields))
-            cursor.executemany(
-                f"INSERT INTO {quote(model._meta.db_table)} ({columns}) "
-                f"VALUES ({', '.join(['%s'] * len(fields))})",
-                (
-                    [f.get_db_prep_save(v, database) for f, v in zip(fields, row, strict=True)]
-                    for row in rows.iterator()
-                ),  # type: ignore[arg-type]
-            )
+            fields = [field.attname for field in model._meta.concrete_fields]
+            rows = model._base_manager.using(source).values_list(*fields)
+            insert_rows(model, fields, rows.iterator(), target)
         for statement in database.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
 
