@@ -44,7 +44,7 @@ def test_search_narrow_export_and_open_a_hit(site, open_page, with_scripts):
 
 def test_following_a_suggestion_gives_its_count(site, page):
     page.goto(f"{site.url}/?q=lighthouse")
-    suggestion = page.locator(".suggestions a").first
+    suggestion = page.locator(".suggestions .chip").first
     text, count = suggestion.locator("bdi, .count").all_inner_texts()
     suggestion.click()
     expect(page.locator("h1")).to_contain_text(f"{count} hit")

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from tests.shelf import Shelf
+from xmlsearch import limits
 from xmlsearch.search import Request, Search
 from xmlsearch.search.concordance import Concordance
 from xmlsearch.search.exactness import with_exact_spelling
@@ -63,6 +64,15 @@ def test_it_agrees_with_a_scan_across_blocks(tmp_path):
         assert [(a[-9:], b, c[:9]) for a, b, c in lines(shelf, q)] == [
             (m.string[: m.start()][-9:], m[0], m.string[m.end() :][:9]) for m in found
         ]
+
+
+def test_a_hit_that_spans_blocks_has_all_its_lines(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "BLOCK_BYTES", 2000)
+    items = "".join(f"<item><n>{number} oak</n></item>" for number in range(5000))
+    shelf = Shelf(tmp_path).add(f"<list>{items}</list>", pieces_per_block=1)
+    found = concordance(shelf, "oak", "list")
+    assert len(shelf.refs) > 1
+    assert [line.before for line in found.lines(4998, 10)] == ["4998 ", "4999 "]
 
 
 @pytest.mark.parametrize(

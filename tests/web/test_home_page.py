@@ -17,7 +17,7 @@ def test_it_shows_what_each_collection_holds(client, ingest):
         "7 records · 1 file · 3 paths",
         "3 records · 3 files · 8 paths",
     ]
-    assert page.follow("Sea plays", ".collection").heading == "Search Sea plays"
+    assert page.follow("Sea plays", ".collection").heading == "Sea plays"
 
 
 @pytest.mark.parametrize(
@@ -44,8 +44,9 @@ def test_the_demo_shows_groups_and_suggestions(client, ingest, run_jobs):
     run_jobs()
     page = Page(client).follow("", ".examples")
     assert len(page.select(".group")) > 3
-    offered = page.select(".suggestions a")[0]
+    offered = page.select(".suggestions .chip")[0]
     assert Page(client, offered["href"]).heading.startswith(offered.select(".count")[0].text + " ")
+    assert page.follow("", ".region h3").texts("[aria-current=page]")[0] == "Topics"
 
 
 def test_collections_can_be_chosen(client, ingest):
