@@ -8,6 +8,8 @@ ITEM = "<item><title>x one</title><link>u</link><description>some more</descript
 VOLUME = f"<volume><meta><year>1</year></meta>{PAPER * 5}</volume>"
 FIELD = '<datafield tag="1" ind=" "><subfield>x</subfield></datafield>'
 ACT = "<act><title>t</title><note>n</note>" + "<sp><who>w</who><l>x</l></sp>" * 120 + "</act>"
+PARAGRAPH = f"<para>{'word ' * 30}</para>"
+SECTION = f"<sect><title>x</title><note>n</note>{PARAGRAPH * 2}</sect>"
 REF = "<ref><label>1</label><cite>x and a long citation</cite></ref>"
 
 SHAPES = {
@@ -17,6 +19,15 @@ SHAPES = {
         2,
     ),
     "one catalogue record": (f"<record><leader>0</leader>{FIELD * 9}</record>", 1),
+    "entries of several sorts": (f"<bib>{PAPER * 2}{PAPER.replace('paper', 'thesis')}</bib>", 3),
+    "a feed with many categories": (f"<channel><title/><link/>{'<category>c</category>' * 9}{ITEM * 3}</channel>", 3),
+    "a slim volume": (
+        f"<volume><meta><by>{'editor ' * 9}</by></meta>"
+        + "".join(PAPER.replace("<paper>", f'<paper id="{n}">') for n in range(4))
+        + "</volume>",
+        4,
+    ),
+    "a manual": (f"<article><title>t</title>{SECTION * 4}</article>", 1),
     "a feed": (f"<rss><channel><title>n</title><link>u</link>{ITEM * 2}</channel></rss>", 2),
     "volumes of papers": (f"<set>{VOLUME * 2}</set>", 10),
     "a harvest": (f"<oai><date>1</date><list>{ITEM * 12}<token>t</token></list></oai>", 12),

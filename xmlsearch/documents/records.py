@@ -6,7 +6,7 @@ record, and a file with no container is one record.
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
+from itertools import chain, islice
 from statistics import median
 
 from lxml import etree
@@ -20,6 +20,7 @@ _SAMPLE = 100  # children looked at
 _LONG_LIST = 50  # entries that make a list whatever surrounds them
 _SHORT_LIST = 10  # entries that make a list beside a few plain header fields
 _LARGEST_ENTRY = 300  # elements; beside a header, anything larger is a chapter
+_PARAGRAPH = 100  # characters
 _BULK = 0.8  # the entries' share of the text
 
 
@@ -51,9 +52,9 @@ def mark_containers(root: Element, routes: list[Route], record_tag: str) -> None
     named = as_xpath(parse_tag_path(record_tag))(root) if record_tag else []
     records = {element for element in named if isinstance(element, Element)}
     for parent in {record.getparent() for record in records}:
-        chain = [] if parent is None else [parent, *parent.iterancestors()]
-        if records.isdisjoint(chain):
-            _mark(chain)
+        holders = [] if parent is None else [parent, *parent.iterancestors()]
+        if records.isdisjoint(holders):
+            _mark(holders)
     for route in [] if records else routes:
         level = [root]
         _mark(level)
@@ -84,39 +85,75 @@ def _size(elements: Iterable[Element]) -> int:
 _WEIGHT = etree.XPath("string-length(normalize-space()) + count(descendant-or-self::*)")
 
 
+def _is_data(element: Element) -> bool:
+    return bool(len(element) or element.attrib) and not _has_text(element)
+
+
 def _fields(entry: Element) -> int:
     """How many different things an entry states once each."""
     if _has_text(entry):
         return 0
-    once = sum(count == 1 for count in Counter(child.tag for child in _children(entry)).values())
+    once = list(Counter(child.tag for child in _children(entry)).values()).count(1)
     return once if any(map(str.strip, entry.itertext())) else once + len(entry.attrib)
+
+
+def _sample(entries: list[Element]) -> list[Element]:
+    return entries[:: max(1, len(entries) // 8)]
 
 
 def _entries(element: Element, children: list[Element]) -> list[Element]:
     """The children that are entries of a list; none if the element is no list."""
-    counts = Counter(child.tag for child in children)
-    entries = [child for child in children if counts[child.tag] > 1]
-    if not entries:
+    if len(children) < 2:
         return []
-    sample = entries[:: max(1, len(entries) // 8)]
-    if len(counts) == 1:
+    if len({child.tag for child in children}) == 1:
         # "docs/doc" and "PubmedArticleSet/PubmedArticle" say that they are lists.
-        name = local_name(entries[0].tag).casefold()
+        name = local_name(children[0].tag).casefold()
         named = len(name) > 2 and name[:-1] in local_name(element.tag).casefold()
-        is_data = all((len(e) or e.attrib) and not _has_text(e) for e in sample)
-        return entries if is_data or named or len(entries) >= _LONG_LIST else []
-    fielded = [entry for entry in sample if _fields(entry) >= 2]
-    if len(fielded) * 2 <= len(sample):
+        is_list = named or len(children) >= _LONG_LIST or all(map(_is_data, _sample(children)))
+        return children if is_list else []
+    entries = _alike(children)
+    sample = _sample(entries)
+    if sum(_fields(entry) >= 2 for entry in sample) * 2 <= len(sample):
         return []
-    if len(entries) == len(children) or len(entries) >= _LONG_LIST:
-        return entries
+    is_list = len(entries) >= min(len(children), _LONG_LIST)
+    return entries if is_list or _outweigh_header(entries, children) else []
+
+
+def _alike(children: list[Element]) -> list[Element]:
+    """The structured children that share a tag with another, or their fields with two others."""
+    data = [child for child in children if _is_data(child)]
+    tags = Counter(child.tag for child in data)
+    if min(tags.values(), default=2) > 1:
+        return data
+    fields = [{field.tag for field in _children(child)} for child in data[:_SHORT_LIST]]
+    usual = {tag for tag, count in Counter(chain(*fields)).items() if count > 2}
+    return [
+        child
+        for child in data
+        if tags[child.tag] > 1 or len(usual.intersection(f.tag for f in _children(child))) > 1
+    ]
+
+
+def _outweigh_header(entries: list[Element], children: list[Element]) -> bool:
+    """Whether a few entries beside other fields are the file's point, and are not its chapters."""
+    sample = _sample(entries)
     if median(sum(1 for _ in islice(e.iter(), _LARGEST_ENTRY)) for e in sample) >= _LARGEST_ENTRY:
-        return []
-    header = [child for child in children if counts[child.tag] == 1]
-    # A feed has the same fields as its items, and may be only half items.
-    is_feed = children[-1] is entries[-1] and any(counts[field.tag] for field in entries[-1])
-    share = 1 - _size(header) / (_size(header) + _size(sample) * len(entries) / len(sample))
-    return entries if share >= (_BULK / 2 if is_feed else _BULK) else []
+        return False
+    if any(map(_is_prose, sample)):
+        return False
+    header = [child for child in children if child not in entries]
+    # Half is enough for entries that have the header's own fields, as in a feed, or identifiers.
+    shared = {field.tag for field in header}.intersection(field.tag for field in entries[-1])
+    identified = len({tuple(entry.values()) for entry in sample if _fields(entry) > 2}) > 2
+    stand_alone = children[-1] is entries[-1] and (len(shared) > 1 or identified)
+    size = _size(sample) * len(entries) / len(sample)
+    return size / (size + _size(header)) >= (_BULK / 2 if stand_alone else _BULK)
+
+
+def _is_prose(entry: Element) -> bool:
+    """Whether it has several paragraphs."""
+    long = [child.tag for child in _children(entry) if len(child.text or "") > _PARAGRAPH]
+    return len(set(long)) < len(long)
 
 
 def _inner_lists(element: Element, entries: list[Element]) -> list[str]:
