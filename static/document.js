@@ -90,6 +90,10 @@
     if (getSelection().isCollapsed) focusOn(event.target);
   });
 
+  new IntersectionObserver(([heading]) => {
+    document.querySelector(".running").classList.toggle("needless", heading.isIntersecting);
+  }).observe(document.querySelector("h1"));
+
   // The clipboard is open to secure origins only. Elsewhere one click selects the XPath.
   const copy = document.getElementById("copy");
   copy.hidden = !navigator.clipboard;

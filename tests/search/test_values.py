@@ -96,3 +96,11 @@ def test_many_texts_are_read_as_each_is(tmp_path, most):
     nodes = np.arange(len(block.parent))
     for some in nodes, nodes[::-1], nodes[:0], nodes[-1:]:
         assert block.texts(some, most) == [block.text(node, most) for node in some.tolist()]
+
+
+def test_an_empty_element_gives_its_attributes_only_where_that_is_how_data_is_kept(tmp_path):
+    dates = "<date>1901</date>", "<date>1902</date>", '<date era="ce"/>'
+    items = "".join(f'<item><t>salt</t>{date}<at lat="5"/></item>' for date in dates)
+    shelf = Shelf(tmp_path).add(f"<items>{items}</items>")
+    assert values(shelf, "date", "salt").joined() == ["1901", "1902", ""]
+    assert values(shelf, "at", "salt").joined() == ["5"] * 3

@@ -44,7 +44,7 @@ class Batch(NamedTuple):
 
 
 class Export:
-    """Raises Refusal for a column that is not a tag path, before anything is written."""
+    """Any Refusal is raised at once, before anything is written."""
 
     def __init__(self, search: Search, columns: Sequence[str] = (), site_root: str = "/") -> None:
         self.names = list(dict.fromkeys(filter(None, map(str.strip, columns))))
@@ -54,6 +54,13 @@ class Export:
             raise limits.Refusal(
                 f"A column is over the limit of {limits.QUERY_CHARACTERS:,} characters."
             )
+        for collection in search.snapshot.collections:
+            # A file has no place for a notice, and must not lack hits in silence.
+            if collection.rebuilding:
+                raise limits.Refusal(
+                    f"“{collection.title}” is being reindexed. "
+                    "Export again shortly, or choose other collections."
+                )
         self.snapshot, self._search, self._site_root = search.snapshot, search, site_root
         self._columns = [Column(search.hits, parse_tag_path(name)) for name in self.names]
         self._chosen = None if search.chosen is None else np.sort(search.chosen)

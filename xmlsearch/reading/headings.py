@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import Ints, firsts
+from xmlsearch.arrays import Bools, Ints, firsts
 from xmlsearch.index import Part
 from xmlsearch.search.titles import _find_headings
 
 _FEWEST_WORDS = 50  # beside its title, for an element to be a section and not a reference
 _LONGEST_HEADING = 60  # words
+PARAGRAPHS = {"p", "para", "simpara", "paragraph", "ab", "li"}
 _HEADS = {"head", "heading", "h1", "h2", "h3", "h4", "h5", "h6"}
 
 
@@ -30,11 +31,15 @@ def _find(part: Part) -> Sections:
     block = part.block
     element, heading = _find_headings(block)
     names, name = block.kind_names
-    is_head = np.array([each in _HEADS for each in names])[name[block.kind[heading]]]
-    words = block.length[heading].astype(np.int64)
-    kept = (is_head | (block.length[element] >= words + _FEWEST_WORDS)) & (
-        words <= _LONGEST_HEADING
-    )
+
+    def named(nodes: Ints, wanted: set[str]) -> Bools:
+        return np.array([each in wanted for each in names])[name[block.kind[nodes]]]
+
+    words, following = block.length[heading].astype(np.int64), block.ends(heading)
+    following = following.clip(max=block.elements - 1)
+    opens_prose = named(following, PARAGRAPHS) & (block.parent[following] == element)
+    kept = named(heading, _HEADS) | opens_prose | (block.length[element] >= words + _FEWEST_WORDS)
+    kept &= words <= _LONGEST_HEADING
     element, heading = element[kept], heading[kept]
     # An element has its first heading, and a heading its outermost element.
     order = np.lexsort((heading, element))

@@ -7,7 +7,10 @@ from xmlsearch.index.markup import escape_value
 from xmlsearch.reading.marks import Attribute
 
 _TELLING = 24  # characters; a longer value is for the source view
-_TECHNICAL = re.compile(r"(?:.*:)?(?:id|rid|rend|render|style|class|align|valign)|xml:.*|xlink:.*")
+_TECHNICAL = re.compile(
+    r"(?:.*:)?(?:id|rid|rend|render|style|class|v?align|colspan|rowspan|colname)|xml:.*|xlink:.*"
+)
+_KEYS, _VALUES = {"k", "key", "name", "property"}, {"v", "val", "value", "content"}
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[A-Za-z0-9]{2,8})*")
 
@@ -25,13 +28,13 @@ class Labels:
                 for a in own
             ]
         )
-        technical = {name for name in {key[1] for key in uses} if _TECHNICAL.fullmatch(name)}
+        self._technical = {name for name in {key[1] for key in uses} if _TECHNICAL.fullmatch(name)}
         self._telling = {
             (name, attribute, value)
             for (name, attribute, value), count in uses.items()
             if (count == 1 or count < elements[name])
             and 0 < len(value.strip()) <= _TELLING
-            and attribute not in technical
+            and attribute not in self._technical
         }
 
     def telling(self, at: int) -> str:
@@ -46,6 +49,25 @@ class Labels:
 
     def every(self, at: int) -> str:
         return " ".join([_pair(each) for each in self._attributes[at]])
+
+    def content(self, at: int) -> str:
+        """All but those that only identify it or say how it looks."""
+        own = self._attributes[at]
+        return " ".join([_pair(a) for a in own if a.is_marked or a.name not in self._technical])
+
+    def rows(self, at: int) -> str:
+        return "".join(
+            f'<div class="row"><span class="label">@{each.name}</span>'
+            f'<div dir="auto">{linked(each.html)}</div></div>'
+            for each in self._attributes[at]
+        )
+
+    def key_and_value(self, at: int) -> tuple[str, str] | None:
+        """As HTML, for an element such as `<tag k="colour" v="red"/>`."""
+        own = self._attributes[at]
+        if len(own) == 2 and own[0].name in _KEYS and own[1].name in _VALUES:
+            return own[0].html, linked(own[1].html)
+        return None
 
     def marked(self, at: int) -> str:
         """Those with a match, which are shown wherever they are."""
@@ -64,7 +86,7 @@ class Labels:
 
 def _pair(attribute: Attribute) -> str:
     value = linked(attribute.html)
-    return f'<span class="pair"><small>{attribute.name}</small> <bdi>{value}</bdi></span>'
+    return f'<span class="pair"><small dir="ltr">{attribute.name}</small>&nbsp;<bdi>{value}</bdi></span>'
 
 
 def linked(html: str) -> str:

@@ -18,7 +18,7 @@ from xmlsearch.text import markers
 
 _MARKER = re.compile(markers.ANY_MARKER.pattern.decode())
 _BLANK_MARK = re.compile(rb"<mark>(\s*)</mark>")
-_DROPPED = b"\x05"
+_DROPPED = 5
 
 
 class Attribute(NamedTuple):
@@ -61,16 +61,24 @@ class Marks:
             said[node] = said.get(node, "") + " data-focus" + ' id="hit"' * (node == self._anchor)
         return said
 
-    def texts(self, *, glued: bool) -> list[str]:
-        """Cut at the markers. `glued` drops the hyphen and space around a `break="no"`."""
+    def texts(self, *, as_read: bool) -> list[str]:
+        """Cut at the markers.
+
+        With `as_read`, words are parted and joined as a search reads them: with a space at each break,
+        and without the hyphen and space around a `break="no"`.
+        """
         window = self._window
         raw = window.block.marked_text.read(window.start, window.end)
-        if glued and markers.GLUE in raw:
-            codes = np.frombuffer(raw, np.uint8).copy()
-            is_tag = np.frombuffer(markers.unglue(raw), np.uint8) == ord(markers.TAG)
-            codes[is_tag & ~np.isin(codes, list(b"\x01\x02\x1e\x1f"))] = ord(_DROPPED)
-            raw = codes.tobytes()
-        html = self._with_marks(raw, self._in_text()).replace(_DROPPED, b"")
+        if as_read and markers.GLUE in raw:
+            before = np.frombuffer(raw, np.uint8)
+            after = np.frombuffer(markers.unglue(raw), np.uint8).copy()
+            after[(before != after) & ~np.isin(before, list(markers.GLUE + markers.BREAK))] = (
+                _DROPPED
+            )
+            raw = after.tobytes()
+        html = self._with_marks(raw, self._in_text())
+        if as_read:
+            html = html.replace(bytes([_DROPPED]), b"").replace(markers.BREAK, b" " + markers.BREAK)
         return _MARKER.split(html.decode(errors="replace"))
 
     def attributes(self) -> list[list[Attribute]]:

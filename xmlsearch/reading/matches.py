@@ -69,7 +69,9 @@ class Matches:
         starts = self._block.opening[self._block.holders(self.found.node)]
         is_before = np.where(self.in_text, self.found.start < near, starts < offset)
         unsure = self.in_text & ~is_before & (self.found.start < near + SIGNPOST)
-        is_before[unsure] = [self.offset_of(index) < offset for index in unsure.nonzero()[0].tolist()]
+        is_before[unsure] = [
+            self.offset_of(index) < offset for index in unsure.nonzero()[0].tolist()
+        ]
         return len(distinct(self.number[is_before]))
 
     def first_in(self, node: int) -> int | None:

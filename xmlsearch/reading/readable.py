@@ -32,12 +32,16 @@ class _Open:
     in_table: bool = False
     last_label: str = ""
 
+    def set_table(self, is_open: bool) -> str:
+        self.in_table = is_open
+        return _TABLE if is_open else _END_TABLE
+
 
 def render_readable(
     window: Window, marks: Marks, record_link: Callable[[int], str], *, staff: bool
 ) -> str:
     """`record_link` gives the HTML that heads a record in a list."""
-    return _Writer(window, marks, record_link, staff).write(marks.texts(glued=True))
+    return _Writer(window, marks, record_link, staff).write(marks.texts(as_read=True))
 
 
 class _Writer:
@@ -59,24 +63,24 @@ class _Writer:
 
     def write(self, texts: list[str]) -> str:
         html: list[str] = []
-        stack, noted, layout = [_Open("", _AMONG_BLOCKS)], self._window.notes, self._layout
+        stack, noted = [_Open("", _AMONG_BLOCKS)], self._window.notes
         for tag, text in self._window.walk(texts):
             if tag < 0:
                 closed = stack.pop()
                 html.append(_END_TABLE + closed.end if closed.in_table else closed.end)
+                if stack[-1].in_table and text.strip():
+                    html.append(stack[-1].set_table(False))
+            elif tag in noted and HIDDEN in noted[tag]:
+                html.append(self._withheld(tag, stack[-1]) if self._staff else "")
+                stack.append(_Open("", _IN_TEXT))
             else:
                 around = stack[-1]
-                if tag in noted and HIDDEN in noted[tag]:
-                    start, opened = self._withheld(tag, around), _Open("", around.inside)
-                else:
-                    start, opened = self._start(tag, around)
-                    is_row = layout.role[tag] >= Role.ROW_GROUP and around.inside < _IN_ROW
-                    if is_row != around.in_table:
-                        html.append(_TABLE if is_row else _END_TABLE)
-                        around.in_table = is_row
+                start, opened = self._start(tag, around)
+                if around.in_table != (around.inside < _IN_ROW <= opened.inside):
+                    html.append(around.set_table(not around.in_table))
                 html.append(start)
                 stack.append(opened)
-                text = text if layout.children[tag] else linked(text)
+                text = text if self._layout.children[tag] else linked(text)
             html.append(text)
         return "".join(html)
 
@@ -101,6 +105,8 @@ class _Writer:
         if role in _PROSE:
             start = f'<div class="{_PROSE[role]}" dir="auto"{own}>{labels.marked(at)}'
             return start, _Open("</div>", _IN_TEXT, level, indent)
+        if role == Role.FORMAT:
+            return f"<div{own}>{labels.marked(at)}", _Open("</div>", _AMONG_BLOCKS)
         if role == Role.HEADING:
             name = f"h{min(max(level, 2), 6)}"
             start = f'<{name} dir="auto"{own}>{labels.marked(at)}'
@@ -112,47 +118,48 @@ class _Writer:
                 f"<td>{marked}</td>" if role == Role.ROW else f"<tr><td>{marked}</tr>"
             )
             return f"<{name}{own}>{marked}", _Open(f"</{name}>", inside, level, indent)
-        if role in (Role.GROUP, Role.SECTION, Role.PASSAGE):
+        if role in (Role.GROUP, Role.SECTION, Role.PASSAGE, Role.RECORD):
             return self._group(at, around)
-        around.last_label = label = self._names[at] + (
-            "" if role == Role.DATA else labels.telling(at)
+        if role != Role.DATA:
+            label, content = self._names[at] + labels.telling(at), '<div dir="auto">'
+        elif pair := labels.key_and_value(at):
+            label, content = pair[0], f'<div dir="auto">{pair[1]}'
+        else:
+            label, content = self._names[at], f'<div class="pairs">{labels.every(at)}'
+        around.last_label, look = label, "label again" if label == last else "label"
+        start = f'<div class="row"{own}><span class="{look}">{label}</span>{content}'
+        return start, _Open(
+            "</div></div>", _IN_RUN if role == Role.RUN else _IN_TEXT, level, indent
         )
-        start = (
-            f'<div class="row"{own}><span class="label{" again" * (label == last)}">{label}</span>'
-        )
-        if role == Role.DATA:
-            return f'{start}<div class="pairs">{labels.every(at)}', _Open("</div></div>", _IN_TEXT)
-        inside = _IN_RUN if role == Role.RUN else _IN_TEXT
-        return f'{start}<div dir="auto">', _Open("</div></div>", inside, level, indent)
 
     def _group(self, at: int, around: _Open) -> tuple[str, _Open]:
         layout, labels, own = self._layout, self._labels, self._own[at]
         role, level, indent = layout.role[at], around.level, around.indent
-        is_top = not at or layout.is_record[at]
-        if is_top or not layout.has_text[at]:
-            keys = labels.every(at) if not layout.has_text[at] else labels.telling(at)
+        if role == Role.RECORD and not (at or layout.has_text[at] or layout.children[at]):
+            return f'<div class="section"{own}>{labels.rows(at)}', _Open("</div>", _AMONG_BLOCKS)
+        if not layout.has_text[at]:
+            keys = labels.every(at)
         else:
-            keys = labels.telling(at) if role == Role.GROUP else labels.marked(at)
+            keys = labels.telling(at) if role in (Role.GROUP, Role.RECORD) else labels.marked(at)
         caption = f'<div class="caption"><span class="label">{self._names[at]}</span> {keys}</div>'
-        if role == Role.SECTION or is_top:
-            start = f'<div class="section"{own}>{caption * bool(keys)}'
-            return start, _Open("</div>", _AMONG_BLOCKS, level + bool(at), indent)
-        if role == Role.PASSAGE:
-            start = f'<div class="passage"{own}>{caption * bool(keys)}'
-            return start, _Open("</div>", _AMONG_BLOCKS, level, indent)
-        indents = layout.children[at] > 1 and indent < _DEEPEST_INDENT
-        start = f'<div class="group{" indented" * indents}"{own}>{caption}'
-        return start, _Open("</div>", _AMONG_BLOCKS, level, indent + indents)
+        if role == Role.GROUP:
+            indents = layout.indents[at] and indent < _DEEPEST_INDENT
+            start = f'<div class="group{" indented" * indents}"{own}>{caption}'
+            return start, _Open("</div>", _AMONG_BLOCKS, level, indent + indents)
+        look = "passage" if role == Role.PASSAGE else "section"
+        level += role == Role.SECTION or layout.is_record[at]
+        start = f'<div class="{look}"{own}>{caption * bool(keys)}'
+        return start, _Open("</div>", _AMONG_BLOCKS, level, indent)
 
     def _item(self, at: int, around: _Open) -> tuple[str, _Open]:
         """A field of a run. Its attributes say more than a name that all its siblings share."""
-        labels, name = self._labels, self._names[at]
-        keys = labels.telling(at) if self._layout.has_text[at] else ""
-        is_alike = name == around.last_label or self._names[at + 1 : at + 2] == [name]
-        around.last_label = name
-        label = keys if keys and is_alike else name + keys
-        data = "" if self._layout.has_text[at] else labels.every(at)
-        start = f' <span class="pair"{self._own[at]}><small>{label}</small> {data}'
+        layout, labels, name, own = self._layout, self._labels, self._names[at], self._own[at]
+        if layout.children[at] and not layout.is_text[at]:
+            return f"<span{own}>{labels.marked(at)}", _Open("</span>", _IN_RUN)
+        keys = labels.telling(at) if layout.has_text[at] else ""
+        label = keys if keys and layout.repeats[at] else name + keys
+        data = "" if layout.has_text[at] else labels.every(at)
+        start = f' <span class="pair"{own}><small dir="ltr">{label}</small>&nbsp;{data}'
         return start, _Open("</span> ", _IN_TEXT, around.level, around.indent)
 
     def _cell(self, at: int, around: _Open) -> tuple[str, _Open]:
@@ -162,14 +169,14 @@ class _Writer:
             for span, other in (("colspan", "cols"), ("rowspan", "rows"))
             if (value := labels.value(at, span) or labels.value(at, other)).isdecimal()
         )
-        data = labels.marked(at) if self._layout.has_text[at] else labels.every(at)
+        data = labels.marked(at) if self._layout.has_text[at] else labels.content(at)
         inside = _IN_TEXT if self._layout.is_text[at] else _AMONG_BLOCKS
         start = f'<{name} dir="auto"{spans}{self._own[at]}>{data}'
         return start, _Open(f"</{name}>", inside, around.level, around.indent)
 
     def _inline(self, at: int, around: _Open) -> tuple[str, _Open]:
         layout, labels, own = self._layout, self._labels, self._own[at]
-        name, space = self._names[at].casefold(), " " * layout.is_spaced[at]
+        name = self._names[at].casefold()
         marked, tag = labels.marked(at), STYLES.get(name, "span")
         if not layout.has_text[at]:
             if labels.value(at, "break") == "no":
@@ -178,21 +185,21 @@ class _Writer:
                 start = f"<span{own}>{marked}<br>"
             else:
                 shown = marked or escape_value(f"{name} {labels.value(at, 'n')[:12]}".strip())
-                start = f'{space}<span class="point" title="{labels.tooltip(at)}"{own}>{shown}'
+                start = f'<span class="point" dir="ltr" title="{labels.tooltip(at)}"{own}>{shown}'
         elif name in STYLES:
-            start = f"{space}<{tag}{own}>{marked}"
+            start = f"<{tag}{own}>{marked}"
         else:
             look = "aside" if name in _NOTES else "term"
-            start = f'{space}<span class="{look}" title="{labels.tooltip(at)}"{own}>{marked}'
+            start = f'<span class="{look}" title="{labels.tooltip(at)}"{own}>{marked}'
         end = f"</{tag}>" if layout.has_text[at] else "</span>"
         return start, _Open(end, _IN_TEXT, around.level, around.indent)
 
     def _withheld(self, at: int, around: _Open) -> str:
-        if not self._staff:
-            return " "
         xml = self._window.notes[at][HIDDEN]
         parser = etree.XMLParser(huge_tree=True, collect_ids=False, recover=True)
         text = " ".join(map(str, etree.fromstring(xml, parser).itertext())).strip() or xml
         html = f'<span class="withheld" dir="auto"{self._own[at]}><small>{self._names[at]}</small> '
         html += f"{escape_value(text)}</span>"
-        return f"<td>{html}</td>" if around.inside == _IN_ROW else html
+        if around.inside == _IN_ROW:
+            return f"<td>{html}</td>"
+        return f"<tr><td>{html}" if around.in_table or around.inside == _IN_ROW_GROUP else html

@@ -8,7 +8,8 @@ from xmlsearch.index.markup import declarations, escape_value, escaped_original
 from xmlsearch.reading.marks import Attribute, Marks
 from xmlsearch.reading.paging import Window
 
-_GAP = '<span class="gap" title="Continued on another page">…</span>'
+_EARLIER = '<span class="gap" title="Begun earlier">…</span>'
+_LATER = '<span class="gap" title="Continued later">…</span>'
 _LINE, _INLINE, _FOLD, _OMITTED = range(4)
 
 
@@ -22,12 +23,12 @@ def render_source(window: Window, marks: Marks, *, staff: bool) -> str:
     is_empty = (block.closing[elements] == block.opening[elements].astype(np.int64) + 1).tolist()
     html: list[str] = []
     modes = [_FOLD]
-    for tag, text in window.walk(marks.texts(glued=False)):
+    for tag, text in window.walk(marks.texts(as_read=False)):
         if tag < 0:
             mode = modes.pop()
             end = f"<b>&lt;/{names[~tag]}&gt;</b>" * (not is_empty[~tag])
             if mode != _OMITTED:
-                end = _GAP if ~tag in window.cut_after else end
+                end = _LATER if ~tag in window.cut_after else end
                 html.append(("{}</div>", "{}</span>", "</div>{}</details>")[mode].format(end))
         elif HIDDEN in (notes := noted.get(tag, {})):
             modes.append(_OMITTED)
@@ -37,7 +38,7 @@ def render_source(window: Window, marks: Marks, *, staff: bool) -> str:
         else:
             start = f"<b>&lt;{names[tag]}{_attributes(attributes[tag], notes)}"
             start += "/&gt;</b>" if is_empty[tag] else "&gt;</b>"
-            start += _GAP * (tag in window.cut_before)
+            start += _EARLIER * (tag in window.cut_before)
             own = f' data-step="{steps[tag]}"{said.get(nodes[tag], "")}'
             modes.append(_INLINE if modes[-1] != _FOLD else _FOLD if folds[tag] else _LINE)
             if modes[-1] == _FOLD:

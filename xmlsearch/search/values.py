@@ -232,7 +232,13 @@ class _Matches:
 
     def __init__(self, part: Part, path: TagPath) -> None:
         self._block = block = part.block
-        self.nodes = select(part, path).nodes().astype(np.int64)
+        nodes = select(part, path).nodes().astype(np.int64)
+        # Among elements that mostly have text, the attributes of an empty one are no value.
+        name, has_text = (
+            block.kind_names[1][block.kind[nodes]],
+            block.flags[nodes] & Flag.TEXTLESS == 0,
+        )
+        self.nodes = nodes[has_text | (2 * np.bincount(name, has_text) < np.bincount(name))[name]]
         self._holders = block.holders(self.nodes)
         self._starts = block.opening[self._holders].astype(np.int64)
         self._depth_of_kind = np.array([len(each) for each in block.paths])

@@ -6,6 +6,7 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import get_script_prefix
+from django.utils.encoding import escape_uri_path
 from django.views.decorators.http import require_safe
 
 from xmlsearch.catalog import snapshot_for
@@ -18,7 +19,7 @@ from xmlsearch.search.links import document_url, element_url
 from xmlsearch.web.document import may_download, read_location, storable
 from xmlsearch.web.parameters import read_number
 from xmlsearch.web.responses import json_response
-from xmlsearch.web.templating import url
+from xmlsearch.web.templating import query_string, url
 
 _PER_PAGE = 100
 _MOST_PER_PAGE = 1000
@@ -60,6 +61,15 @@ def _read_window(request: HttpRequest) -> tuple[int, int]:
     return offset, read_number(request, "limit", _PER_PAGE, _MOST_PER_PAGE)
 
 
+def _paged(request: HttpRequest, total: int) -> dict[str, Any]:
+    offset, limit = _read_window(request)
+    asked = {key: request.GET.get(key) for key in ("name", "xpath")}
+    following = escape_uri_path(request.path) + query_string(
+        **asked, offset=offset + limit, limit=limit
+    )
+    return {"total": total, "next": following if limit and offset + limit < total else None}
+
+
 @require_safe
 def files_page(request: HttpRequest, collection: str) -> HttpResponse:
     snapshot = snapshot_for(request.user, [collection])
@@ -83,7 +93,7 @@ def files_page(request: HttpRequest, collection: str) -> HttpResponse:
 def files(request: HttpRequest, collection: str) -> HttpResponse:
     snapshot = snapshot_for(request.user, [collection])
     total, listed = _files(request, snapshot, *_read_window(request))
-    return json_response({"total": total, "documents": [file._asdict() for file in listed]})
+    return json_response(_paged(request, total) | {"documents": [f._asdict() for f in listed]})
 
 
 @require_safe
@@ -101,13 +111,13 @@ def record(request: HttpRequest, collection: str, name: str) -> HttpResponse:
         }
 
     parent = next(reversed(shown.ancestors), None)
-    around = {"parent": parent, "previous": shown.beside(-1), "next": shown.beside(1)}
+    around = {"parent": parent, "before": shown.beside(-1), "after": shown.beside(1)}
     answer = {"collection": collection, "document": name, **described(shown)}
     answer["original"] = _original(request, shown.snapshot, name)
     answer |= {key: each and described(each) for key, each in around.items()}
     if shown.is_list:
         total, entries = shown.entries(*_read_window(request))
-        answer |= {"total": total, "entries": list(map(described, entries))}
+        answer |= _paged(request, total) | {"entries": list(map(described, entries))}
     else:
         answer |= _content(shown)
     if wanted != shown:

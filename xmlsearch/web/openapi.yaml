@@ -238,6 +238,63 @@ paths:
                     items: {type: object}
         "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
+  /api/collections/{collection}/documents:
+    get:
+      operationId: listDocuments
+      summary: A collection's files, by name
+      parameters:
+        - $ref: "#/components/parameters/target"
+        - {name: name, in: query, description: Only names that hold this text., schema: {type: string}}
+        - {name: offset, in: query, schema: {type: integer, minimum: 0}}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Documents"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /api/collections/{collection}/documents/{name}:
+    get:
+      operationId: getRecord
+      summary: One record as text and XML or, for a list of records, a page of its entries
+      parameters:
+        - $ref: "#/components/parameters/target"
+        - {name: name, in: path, required: true, description: With its folders., schema: {type: string}}
+        - name: xpath
+          in: query
+          description: A hit's `xpath`. The default is the file's root.
+          schema: {type: string}
+        - {name: offset, in: query, schema: {type: integer, minimum: 0}}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: Found
+          content: {application/json: {schema: {$ref: "#/components/schemas/Record"}}}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
+  /export.{format}:
+    get:
+      operationId: exportHits
+      summary: Every hit, streamed in document order
+      parameters:
+        - {name: format, in: path, required: true, schema: {type: string, enum: [csv, jsonl, xml]}}
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/tag"
+        - $ref: "#/components/parameters/collection"
+        - $ref: "#/components/parameters/group"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/is"
+        - name: column
+          in: query
+          description: Tag paths whose values to add to each hit.
+          schema: {type: array, maxItems: 100, items: {type: string}}
+      responses:
+        "200":
+          description: An attachment
+          content: {text/csv: {}, application/jsonl: {}, application/xml: {}}
+        "400": {description: A bad column or a query past a limit. The body is a page.}
+        "404": {description: No such collection. The body is a page.}
   /api/collections/{collection}:
     parameters:
       - $ref: "#/components/parameters/target"
@@ -631,6 +688,58 @@ components:
         q: {type: string}
         tag: {type: string}
         count: {type: integer}
+    Documents:
+      type: object
+      required: [total, next, documents]
+      properties:
+        total: {type: integer}
+        next: {$ref: "#/components/schemas/Next"}
+        documents: {type: array, items: {$ref: "#/components/schemas/Document"}}
+    Document:
+      type: object
+      required: [name, title, size, url, original]
+      properties:
+        name: {type: string}
+        title: {type: string}
+        size: {type: integer, description: Of the original in bytes.}
+        url: {type: [string, "null"], description: Null while the file is not in the index.}
+        original: {type: [string, "null"], description: Null if you may not download it.}
+    Record:
+      type: object
+      description: A record has `text` and `xml`; a list has `total`, `next` and `entries` instead.
+      required: [collection, document, xpath, path, title, url, original, parent, before, after]
+      properties:
+        collection: {type: string}
+        document: {type: string}
+        xpath: {type: string}
+        path: {type: string}
+        title: {type: string}
+        url: {type: string}
+        original: {type: [string, "null"]}
+        parent: {$ref: "#/components/schemas/Entry"}
+        before: {$ref: "#/components/schemas/Entry"}
+        after: {$ref: "#/components/schemas/Entry"}
+        text: {type: string}
+        xml: {type: string}
+        total: {type: integer}
+        next: {$ref: "#/components/schemas/Next"}
+        entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+        element:
+          type: object
+          description: What `xpath` names, if that is inside the record.
+          properties:
+            xpath: {type: string}
+            path: {type: string}
+            text: {type: string}
+            xml: {type: [string, "null"], description: Null for an attribute.}
+    Entry:
+      type: [object, "null"]
+      required: [xpath, path, title, url]
+      properties:
+        xpath: {type: string}
+        path: {type: string}
+        title: {type: string}
+        url: {type: string}
     Paths:
       type: object
       required: [total, next, paths]
