@@ -141,7 +141,7 @@ class Block:
         elements = nodes[is_element].astype(owners.dtype)
         first[is_element] = owners.searchsorted(elements)
         after = owners.searchsorted(self.ends(elements).astype(owners.dtype))
-        sizes[is_element] = (after - first[is_element]).clip(max=most)
+        sizes[is_element] = np.minimum(after - first[is_element], most or len(owners))
         used, which = np.unique(self.value.take(ranges(first, sizes)), return_inverse=True)
         terms = np.array(list(map(self.reader.attribute_values.term, used.tolist())), object)
         values = terms[which].tolist()

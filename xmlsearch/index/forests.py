@@ -3,7 +3,7 @@
 Only the containers of a file larger than a block do that, so the second case is rare.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 import numpy as np
@@ -75,6 +75,11 @@ class OneBlock:
         """Ascending nodes by block, as that block's own."""
         return [(self, nodes)]
 
+    def pieces(
+        self, hits: list[tuple["OneBlock", Ints]]
+    ) -> Iterator[tuple["OneBlock", Ints, Ints]]:
+        return ((self, nodes, np.arange(len(nodes))) for _, nodes in hits)
+
 
 class Stitched:
     """Several blocks as one tree, in which a spanning container is its first piece's element.
@@ -124,13 +129,25 @@ class Stitched:
     def live(self, nodes: Ints) -> Ints:
         return nodes[self.each(nodes, lambda at, own: self.members[at].part.is_live(own)) > 0]
 
-    def counter(self, nodes: Ints) -> Callable[[Sites], Ints]:
-        """What a spanning container holds is the sum over its pieces."""
-        later = self._pieces != self._wholes
-        spanning = among(nodes, self._pieces).nonzero()[0]
+    def _with_all_pieces(self, nodes: Ints) -> tuple[Ints, Ints]:
+        """The nodes and their later pieces, and which of the nodes each is."""
+        later, spanning = self._pieces != self._wholes, among(nodes, self._pieces).nonzero()[0]
         row, piece = np.equal.outer(nodes[spanning], self._wholes[later]).nonzero()
         row = np.concatenate([np.arange(len(nodes)), spanning[row]])
-        pieces = np.concatenate([nodes, self._pieces[later][piece]])
+        return row, np.concatenate([nodes, self._pieces[later][piece]])
+
+    def pieces(self, hits: list[tuple[OneBlock, Ints]]) -> Iterator[tuple[OneBlock, Ints, Ints]]:
+        """For each block, its pieces of these nodes, ascending, and which node each is of."""
+        nodes = [self.whole(self._index[member.block], own) for member, own in hits]
+        row, pieces = self._with_all_pieces(np.concatenate(nodes))
+        order, first = pieces.argsort(), 0
+        for member, own in self.split(pieces[order]):
+            yield member, own, row[order[first : first + len(own)]]
+            first += len(own)
+
+    def counter(self, nodes: Ints) -> Callable[[Sites], Ints]:
+        """What a spanning container holds is the sum over its pieces."""
+        row, pieces = self._with_all_pieces(nodes)
         textless = (self.flags(nodes) & Flag.TEXTLESS != 0)[row]
 
         def count(sites: Sites) -> Ints:

@@ -4,18 +4,18 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Floats, Ints, firsts
+from xmlsearch.arrays import NO_INTS, Floats, Ints
 from xmlsearch.documents.tagpath import TagPath
 from xmlsearch.index import ranking
 from xmlsearch.index.finding import Finder, records
 from xmlsearch.index.forests import Stitched, forests
 from xmlsearch.index.matching import count_each, match
-from xmlsearch.index.occurrences import Occurrences, occurrences_in
+from xmlsearch.index.occurrences import Occurrences, innermost_occurrences, occurrences_in
 from xmlsearch.index.ranking import Matched, Statistics
 from xmlsearch.index.selection import select
 from xmlsearch.index.snapshot import Snapshot
@@ -190,13 +190,13 @@ class Hits:
 
     def occurrences(self) -> Iterator[tuple[int, Occurrences]]:
         """For each part, every place that is matched, once, with its innermost hit as its row."""
-        for (finder, source, nodes, _), first in zip(self._matched, self._firsts, strict=False):
-            found = occurrences_in(finder, self.query, source.block, nodes, None)
-            attribute = found.node * (found.node >= source.block.elements)
-            found = found.take(order := np.lexsort((-found.row, attribute, found.end, found.start)))
-            found = found.take(firsts(found.start) | firsts(found.end) | firsts(attribute[order]))
-            found = found.take(found.row.argsort(kind="stable"))
-            yield source.number, found._replace(row=found.row + first)
+        first = 0
+        for finder, each in groupby(self._matched, key=lambda matched: matched.finder):
+            hits = [(matched.source, matched.nodes) for matched in each]
+            for source, nodes, numbers in finder.forest.pieces(hits):
+                found = innermost_occurrences(finder, self.query, source.block, nodes)
+                yield source.number, found._replace(row=numbers[found.row] + first)
+            first += sum(len(nodes) for _, nodes in hits)
 
     def count(self, query: Query) -> int:
         """The total of another query, whose `tag:` scopes are among this one's, under this tag."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Bools, Ints
+from xmlsearch.arrays import NO_INTS, Bools, Ints, firsts
 from xmlsearch.index.block import Block
 from xmlsearch.index.finding import Finder
 from xmlsearch.index.sites import Rows
@@ -33,6 +33,16 @@ def occurrences_in(
     if len(parts) == 1:
         return parts[0]
     return Occurrences._make(map(np.concatenate, zip([NO_INTS] * 5, *parts, strict=True)))
+
+
+def innermost_occurrences(finder: Finder, query: Query, block: Block, nodes: Ints) -> Occurrences:
+    """Each matched place once, in the innermost of these ascending nodes, node by node."""
+    found = occurrences_in(finder, query, block, nodes, None)
+    attribute = found.node * (found.node >= block.elements)
+    order = np.lexsort((-found.row, attribute, found.end, found.start))
+    found = found.take(order)
+    found = found.take(firsts(found.start) | firsts(found.end) | firsts(attribute[order]))
+    return found.take(found.row.argsort(kind="stable"))
 
 
 def _listed(
