@@ -18,7 +18,8 @@ FILES = {
         <p xml:lang="ar">مرحبا بالعالم.</p><p>A <name>term</name><pb n="2"/><note>aside</note></p>
         <sp><speaker>Ann</speaker><stage>softly</stage><l>One line</l></sp>
         <sp><speaker>Bo</speaker><l>Two</l></sp>
-        <table><tr>{"<th>Heading</th>" * 14}</tr><tr>{"<td>lantern</td>" * 14}</tr></table></log>""",
+        <table><tr>{"<th>Heading</th>" * 14}</tr><tr>{"<td>lantern</td>" * 14}</tr></table>
+        </log>""",
     "list.xml": f"<logs>{'<log><title>Entry</title><by>lantern</by></log>' * 5}</logs>",
 }
 

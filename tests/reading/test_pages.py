@@ -57,10 +57,8 @@ def test_the_pages_together_are_the_whole_file(tmp_path, monkeypatch, seed):
     starts = [tag for tag in tags if not tag.text.startswith("</")]
     assert len(starts) == len(list(root.iter()))
 
-    said = (
-        "[not(ancestor::small or ancestor::a or ancestor::bdi or ancestor::*[%s])]"
-        % " or ".join(f"starts-with(@class, '{name}')" for name in ("label", "key", "caption"))
-    )
+    looks = " or ".join(f"starts-with(@class, '{name}')" for name in ("label", "key", "caption"))
+    said = f"[not(ancestor::small or ancestor::a or ancestor::bdi or ancestor::*[{looks}])]"
     texts = []
     for number in numbers:
         page = tree(opened(shelf, page=number))

@@ -45,6 +45,7 @@ def test_it_is_a_streamed_attachment(client, ingest, extension):
 def test_a_bad_column_or_format_is_named(client, ingest):
     ingest("plays", PLAYS)
     assert "is not a tag path" in Page(client, "/export.csv", 400, column="a[").texts("main")[0]
+    assert "is not a tag path" in client.get("/api/export.csv?column=[").json()["error"]
     assert "csv, jsonl, xml" in Page(client, "/export.pdf", 404).texts("main")[0]
 
 

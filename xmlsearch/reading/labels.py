@@ -85,8 +85,8 @@ class Labels:
 
 
 def _pair(attribute: Attribute) -> str:
-    value = linked(attribute.html)
-    return f'<span class="pair"><small dir="ltr">{attribute.name}</small>&nbsp;<bdi>{value}</bdi></span>'
+    name = f'<small dir="ltr">{attribute.name}</small>'
+    return f'<span class="pair">{name}&nbsp;<bdi>{linked(attribute.html)}</bdi></span>'
 
 
 def linked(html: str) -> str:

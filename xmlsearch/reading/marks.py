@@ -64,8 +64,8 @@ class Marks:
     def texts(self, *, as_read: bool) -> list[str]:
         """Cut at the markers.
 
-        With `as_read`, words are parted and joined as a search reads them: with a space at each break,
-        and without the hyphen and space around a `break="no"`.
+        With `as_read`, words are parted and joined as a search reads them: with a space at each
+        break, and without the hyphen and space around a `break="no"`.
         """
         window = self._window
         raw = window.block.marked_text.read(window.start, window.end)

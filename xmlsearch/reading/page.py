@@ -42,12 +42,14 @@ def open_page(
     *,
     page: int = 0,
     match: int = 0,
+    at_start: bool = False,
     source: bool = False,
     staff: bool = False,
     link: Callable[[str], str] = str,
 ) -> Page:
     """The page with this number, else with this match, else with the wanted element.
 
+    In that element it is the first match that is shown, unless `at_start`.
     A number past the last means the last. `link` gives the address of an XPath in the document.
     """
     snapshot, shown = wanted.snapshot, wanted.record
@@ -62,7 +64,8 @@ def open_page(
         number = min(page, pages.count) - 1
         aim = _Aim(pages.piece_of(number), pages.window(number).start, None, shown)
     else:
-        aim = _aim(wanted, found, min(match, total) or int(total > 0 and wanted == shown))
+        first = int(total > 0 and wanted == shown)
+        aim = _start_of(wanted) if at_start else _aim(wanted, found, min(match, total) or first)
         number = pages.holding(aim.piece, aim.offset)
     piece, current, window = aim.piece, aim.match, pages.window(number)
     marks = Marks(window, found[piece], current, None if page else aim.focus.place.node)
@@ -101,9 +104,12 @@ def _aim(wanted: Location, found: list[Matches], match: int) -> _Aim:
         return _Aim(
             piece, found[piece].offset_of(index), match - 1, Location(wanted.snapshot, place)
         )
-    block, node = wanted.block, wanted.place.node
-    if (first := found[0].first_in(node)) is not None:
+    if (first := found[0].first_in(wanted.place.node)) is not None:
         return _Aim(0, found[0].offset_of(first), int(found[0].number[first]), wanted)
-    return _Aim(
-        0, int(block.opening[node if node < block.elements else block.parent[node]]), None, wanted
-    )
+    return _start_of(wanted)
+
+
+def _start_of(wanted: Location) -> _Aim:
+    block, node = wanted.block, wanted.place.node
+    element = node if node < block.elements else block.parent[node]
+    return _Aim(0, int(block.opening[element]), None, wanted)

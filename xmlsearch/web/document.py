@@ -17,7 +17,7 @@ from xmlsearch.index.containers import document_roots
 from xmlsearch.models import Document
 from xmlsearch.reading import Location, NotFound, locate, open_page
 from xmlsearch.storage.packs import Stored, stream_original
-from xmlsearch.web.parameters import read_choice, read_number
+from xmlsearch.web.parameters import read_choice, read_number, read_switch
 from xmlsearch.web.templating import query_string
 
 _ANY_NUMBER = 10**9
@@ -63,6 +63,7 @@ def document_page(request: HttpRequest, collection: str, name: str) -> HttpRespo
         tag,
         page=read_number(request, "page", 0, _ANY_NUMBER),
         match=read_number(request, "match", 0, _ANY_NUMBER),
+        at_start=read_switch(request, "start"),
         source=is_source,
         staff=is_staff(request),
         link=lambda xpath: link(xpath=xpath),

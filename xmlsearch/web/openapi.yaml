@@ -272,7 +272,7 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Record"}}}
         "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
-  /export.{format}:
+  /api/export.{format}:
     get:
       operationId: exportHits
       summary: Every hit, streamed in document order
@@ -293,8 +293,8 @@ paths:
         "200":
           description: An attachment
           content: {text/csv: {}, application/jsonl: {}, application/xml: {}}
-        "400": {description: A bad column or a query past a limit. The body is a page.}
-        "404": {description: No such collection. The body is a page.}
+        "400": {$ref: "#/components/responses/Error"}
+        "404": {$ref: "#/components/responses/Error"}
   /api/collections/{collection}:
     parameters:
       - $ref: "#/components/parameters/target"

@@ -34,6 +34,7 @@ urlpatterns = [
     path("api/collections", api.collections, name="api-collections"),
     path("api/structure", api.structure, name="api-structure"),
     path("api/topics", topics.topics_json, name="api-topics"),
+    path("api/export.<str:extension>", export.export, name="api-export"),
     path("api/openapi.json", api.description, name="api-description"),
     path("api/collections/<str:collection>", manage_api.collection, name="api-collection"),
     path("api/collections/<str:collection>/files", manage_api.files, name="api-files"),
