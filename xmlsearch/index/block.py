@@ -14,7 +14,7 @@ from xmlsearch.index.blockfile import BlockFile
 from xmlsearch.index.chunks import ChunkedText
 from xmlsearch.index.codec import BlockReader
 from xmlsearch.index.stream import Stream
-from xmlsearch.text.markers import visible
+from xmlsearch.text.markers import TAG, unglue, visible
 
 LONGEST_LENGTH = 0xFFFF  # words; `length` stops here, and `word_counts` does not
 
@@ -132,8 +132,12 @@ class Block:
         raw[~in_values] = list(map(self.marked_text.read, start.tolist(), end.tolist()))
         if in_values.any():
             raw[in_values] = self._joined_values(nodes[in_values], most)
-        # XML has no NUL, so all the texts can be tidied as one.
-        return list(map(str.strip, visible(b"\0".join(raw.tolist())).split("\0")))[: len(nodes)]
+        # `visible`, on all the texts as one: XML has no NUL. Splitting into words is the slow part.
+        joined = unglue(b"\0".join(raw.tolist())).replace(TAG, b"").decode(errors="ignore")
+        return [
+            text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
+            for text in joined.split("\0")[: len(nodes)]
+        ]
 
     def _joined_values(self, nodes: Ints, most: int | None) -> list[bytes]:
         owners, is_element = self.parent[self.elements :], nodes < self.elements
