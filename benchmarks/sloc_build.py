@@ -70,8 +70,8 @@ def main() -> None:
         leaves = Node.objects.filter(level=0).values_list("size", flat=True)
         stored = sum(file.stat().st_size for file in folder.glob("data/index/neighborhoods/*"))
         print(
-            f"Full build of {sum(leaves) / 1e6:.0f} MB in {len(leaves)} leaves: {full.seconds:.1f} s, "
-            f"{full.megabytes} MB of memory, {stored / 1e6:.0f} MB on disk"
+            f"Full build of {sum(leaves) / 1e6:.0f} MB in {len(leaves)} leaves: "
+            f"{full.seconds:.1f} s, {full.megabytes} MB of memory, {stored / 1e6:.0f} MB on disk"
         )
         names = list(dict.fromkeys(names))
         added = [time_one_more_file(name, folder) for name in names]

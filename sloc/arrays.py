@@ -57,6 +57,11 @@ def look_up(sorted_keys: Ints, keys: Ints) -> Ints:
     return np.where(sorted_keys[at] == keys, at, -1)
 
 
+def narrow(values: Ints) -> Ints:
+    """For storage: counts or indexes in the smallest type that holds them."""
+    return values.astype(np.min_scalar_type(values.max(initial=0)))
+
+
 def share(parts: Floats | Ints, wholes: Floats | Ints) -> Floats:
     """`parts / wholes`, and 0 where there is no whole."""
     shares: Floats = np.divide(parts, wholes, out=np.zeros(np.shape(parts)), where=wholes > 0)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from sloc.arrays import Ints, Strings, rank_within
+from sloc.arrays import Floats, Ints, Strings, rank_within
 
 
 def concept_keys(stems: Iterable[str]) -> Ints:
@@ -32,6 +32,11 @@ class Concepts:
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    def readability(self, rows: Ints) -> Floats:
+        """Phrases say more than words, and nouns more than verbs and adjectives."""
+        closing = (self.closing[rows] + 0.2) / (self.occurrences[rows] + 2)
+        return 1.2 ** self.lengths[rows] * np.minimum(closing + 0.01, 0.2) ** 0.3
 
     def take(self, rows: Ints) -> Self:
         return type(self)(**{name: column.take(rows) for name, column in vars(self).items()})

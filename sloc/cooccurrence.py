@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from sloc.arrays import Ints, look_up, rank_within, spans
+from sloc.arrays import Ints, look_up, narrow, rank_within, spans
 from sloc.concepts import Concepts
 from sloc.extraction import Extraction
 from sloc.knowledge import KnowledgeBase, arc_weights
@@ -105,5 +105,11 @@ def _assemble(
     weights, sources, targets, *shared = map(np.concatenate, zip(*parts, strict=True))
     first_arcs = sources.searchsorted(np.arange(len(concepts) + 1)).astype(np.int32)
     return KnowledgeBase(
-        concepts, unit_count, document_count, first_arcs, targets, weights, *shared
+        concepts,
+        unit_count,
+        document_count,
+        first_arcs,
+        narrow(targets),
+        weights,
+        *map(narrow, shared),
     )

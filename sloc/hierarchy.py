@@ -7,7 +7,7 @@ from dataclasses import asdict
 import numpy as np
 
 from sloc import cooccurrence
-from sloc.arrays import Bools, Ints, look_up, number, rank_within
+from sloc.arrays import Bools, Ints, look_up, narrow, number, rank_within
 from sloc.cooccurrence import Bounds
 from sloc.extraction import extract
 from sloc.knowledge import KnowledgeBase
@@ -17,8 +17,10 @@ from sloc.regions import best_step, focus, sweep
 from sloc.stream import Stream
 
 BOUNDS = Bounds()
+# Every change to any collection rebuilds the site's node, which only has to give an overview.
+SITE_BOUNDS = Bounds(concepts=15_000)
 # Dropping rare concepts takes away most arcs near Max(W), so a leaf needs more than the paper's 2.
-LEAF_ALPHAS = [step / 2 for step in range(1, 11)]
+LEAF_ALPHAS = [step / 2 for step in range(2, 15)]
 INTERIOR_ALPHAS = [step / 4 for step in range(4, 13)]
 
 _MOST_LANGUAGES = 4
@@ -31,13 +33,12 @@ def build_leaf(stream: Stream) -> Neighborhood:
     knowledge = cooccurrence.from_text(found, BOUNDS)
     rows = look_up(knowledge.concepts.keys, found.concepts.keys)[found.rows]
     kept = rows >= 0
-    narrow = np.min_scalar_type(len(knowledge.concepts))
-    occurrences = Occurrences(found.positions[kept], rows[kept].astype(narrow))
+    occurrences = Occurrences(found.positions[kept], narrow(rows[kept]))
     return _cluster(knowledge, found.languages, occurrences, leaf=True)
 
 
-def build_interior(children: Sequence[Neighborhood]) -> Neighborhood:
-    knowledge = cooccurrence.merge([child.knowledge for child in children], BOUNDS)
+def build_interior(children: Sequence[Neighborhood], bounds: Bounds = BOUNDS) -> Neighborhood:
+    knowledge = cooccurrence.merge([child.knowledge for child in children], bounds)
     spoken = Counter[str]()
     for child in children:
         spoken.update(dict.fromkeys(child.languages, child.knowledge.unit_count))
@@ -57,14 +58,29 @@ def _eligible(knowledge: KnowledgeBase) -> Bools:
     return ~fixture & (concepts.units >= fewest) & (concepts.units <= units / 2)
 
 
+def _is_established(knowledge: KnowledgeBase) -> Bools:
+    """The concepts that shape the regions. The others join a region afterwards.
+
+    In much text, concepts seen a few times form tight cliques by accident. And a common word that
+    never ends a clause is grammar that no list knew, such as "hath".
+    """
+    concepts, units = knowledge.concepts, knowledge.unit_count
+    is_grammar = (concepts.units >= max(_MANY_UNITS / 4, units / 50)) & (
+        concepts.closing < 0.03 * concepts.occurrences
+    )
+    return (concepts.units >= int(units**0.5 / 10)) & ~is_grammar
+
+
 def _cluster(
     knowledge: KnowledgeBase, languages: list[str], occurrences: Occurrences, *, leaf: bool
 ) -> Neighborhood:
     concepts, eligible = knowledge.concepts, _eligible(knowledge)
-    rows, local = np.flatnonzero(eligible), eligible.cumsum(dtype=np.int32) - 1
+    clustered = eligible & _is_established(knowledge)
+    rows, local = np.flatnonzero(clustered), clustered.cumsum(dtype=np.int32) - 1
     whole = Graph(len(concepts), knowledge.sources(), knowledge.targets, knowledge.weights)
     whole = whole.where(eligible[whole.sources] & eligible[whole.targets])
-    graph = Graph(len(rows), local[whole.sources], local[whole.targets], whole.weights)
+    graph = whole.where(clustered[whole.sources] & clustered[whole.targets])
+    graph = Graph(len(rows), local[graph.sources], local[graph.targets], graph.weights)
 
     steps = sweep(graph, LEAF_ALPHAS if leaf else INTERIOR_ALPHAS, leaf=leaf)
     chosen = best_step(steps)
@@ -72,9 +88,14 @@ def _cluster(
     inside = np.flatnonzero(regions >= 0)
     mass = np.bincount(regions[inside], concepts.units[rows[inside]])
     regions[inside] = np.argsort(np.lexsort((-mass, -cluster_sizes(regions))))[regions[inside]]
-    members = rows[inside[np.lexsort((-concepts.units[rows[inside]], regions[inside]))]]
+    # The concept that a region's arcs lead to most stands for it best.
+    own = graph.where(regions[graph.sources] == regions[graph.targets])
+    centrality = np.bincount(own.targets, own.weights, graph.size) * concepts.readability(rows)
+    centrality *= np.log1p(concepts.units[rows])
+    members = rows[inside[np.lexsort((-centrality[inside], regions[inside]))]]
     homes = np.full(len(concepts), -1, np.int32)
-    homes[rows] = _attach(graph, regions)
+    homes[rows] = regions
+    homes = _attach(whole, homes)
 
     mean, deviation = mean_and_deviation(graph.weights)
     counts, edges = np.histogram(graph.weights, _HISTOGRAM_BINS, (0, graph.weights.max(initial=1)))

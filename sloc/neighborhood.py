@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sloc.arrays import Ints
+import numpy as np
+
+from sloc.arrays import Floats, Ints
 from sloc.knowledge import KnowledgeBase
 
 
@@ -22,7 +24,7 @@ class Neighborhood:
 
     knowledge: KnowledgeBase
     languages: list[str]
-    # Region r's concepts are `members[first_members[r]:first_members[r + 1]]`, commonest first.
+    # Region r's concepts are `members[first_members[r]:first_members[r + 1]]`, central first.
     first_members: Ints
     members: Ints
     # Per concept: its region or, for an outlier, the one that it is tied to most. -1 if none.
@@ -39,9 +41,14 @@ class Neighborhood:
     def occurrence_count(self) -> int:
         return int(self.knowledge.concepts.occurrences.sum())
 
+    @cached_property
+    def region_occurrences(self) -> Floats:
+        """Of all the concepts at home in each region. The last is of those with no home."""
+        return np.roll(np.bincount(self.homes + 1, self.knowledge.concepts.occurrences), -1)
+
     def region(self, number: int) -> Ints:
         return self.members[self.first_members[number] : self.first_members[number + 1]]
 
     def heading(self, number: int) -> str:
-        """A region goes by its commonest concept."""
+        """A region goes by its most central concept."""
         return self.knowledge.concepts.texts[self.members[self.first_members[number]]]

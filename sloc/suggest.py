@@ -63,26 +63,28 @@ def narrowing(
     lengths = np.bincount(hits, counts, evidence.size)
     presence = counts * 2.2 / (counts + (0.3 + 0.9 * lengths / lengths.mean())[hits])  # as in BM25
     rarity = np.log((knowledge.unit_count + 1) / concepts.units[rows])
+    # A region of everyday words would otherwise be strong in any hits at all.
+    telling = rarity / neighborhood.region_occurrences[neighborhood.homes[rows]] ** 0.25
     homes = neighborhood.homes[rows] if use_regions else None
-    belief, backing = _weigh_hits(evidence, hits, presence * rarity[columns], homes, columns)
+    belief, backing = _weigh_hits(evidence, hits, presence * telling[columns], homes, columns)
 
     # A concept that rests on one hit says little about the search.
     weighted = belief[hits] * presence
     found = np.bincount(columns, weighted)
     spread = 1 - 0.95 * np.bincount(columns, weighted**2) / found**2
     worth = (
-        (1 + backing)
+        (1 + 2 * backing)
         * (1 + 0.5 * _scaled(_arcs_from(neighborhood, asked.concepts(neighborhood), rows)))
-        * _readability(neighborhood, rows)
+        * concepts.readability(rows)
     )
     if evidence.scores is not None:
-        worth *= rarity**1.3 * spread**0.3
+        worth *= rarity**1.6 * spread**0.3
     else:
         # What a reader wants is typical of these hits, and divides them.
         expected = concepts.occurrences[rows] * (counts.sum() / neighborhood.occurrence_count)
         lift = np.bincount(columns, counts) / (expected + 0.5)
         held = np.bincount(columns) / evidence.size
-        worth *= np.sqrt(rarity) * np.log1p(lift) * spread * (1.05 - held**2)
+        worth *= rarity * np.log(np.maximum(lift, 1.05)) * spread * (1.05 - held**2)
     best = np.argsort(-found * worth, kind="stable")[:_CANDIDATES]
     place = np.full(len(rows), -1)
     place[best] = np.arange(len(best))
@@ -91,7 +93,7 @@ def narrowing(
     table[place[columns[kept]], hits[kept]] = presence[kept]
 
     worth, distinct = worth[best], Distinct(asked)
-    covered = 0.8 if evidence.scores is not None else 0.5
+    covered = 0.7 if evidence.scores is not None else 0.5
     merit = (table * belief).sum(1) * worth
     while merit[chosen := merit.argmax()] > 0:
         worth[chosen] = merit[chosen] = 0
@@ -124,14 +126,6 @@ def _weigh_hits(
     return belief, _scaled(np.bincount(regions, belief[holders] * profile))[homes]
 
 
-def _readability(neighborhood: Neighborhood, rows: Ints) -> Floats:
-    """Phrases say more than words, and nouns more than verbs and adjectives."""
-    concepts = neighborhood.knowledge.concepts
-    closing = (concepts.closing[rows] + 0.2) / (concepts.occurrences[rows] + 2)
-    readability: Floats = 1.2 ** concepts.lengths[rows] * np.minimum(closing + 0.01, 0.2) ** 0.3
-    return readability
-
-
 def _scaled(values: Floats) -> Floats:
     return values / max(values.max(initial=0), 1e-12)
 
@@ -160,7 +154,7 @@ def widening(neighborhood: Neighborhood, asked: Asked) -> Iterator[int]:
     rows = rows[homes[rows] >= 0]
     merit = _scaled(_arcs_from(neighborhood, sources, rows)) + 0.5 * np.isin(homes[rows], regions)
     concepts = knowledge.concepts
-    merit *= np.log1p(concepts.units[rows]) * _readability(neighborhood, rows)
+    merit *= np.log1p(concepts.units[rows]) * concepts.readability(rows)
     distinct = Distinct(asked)
     for row in rows[np.argsort(-merit, kind="stable")[:_CANDIDATES]].tolist():
         if distinct.admits(concepts.stems[row]):

@@ -10,7 +10,7 @@ from sloc.neighborhood import Neighborhood
 
 class Counterpart(NamedTuple):
     region: int
-    shared: Ints  # the other node's rows of the concepts that both have, commonest here first
+    shared: Ints  # the other node's rows of the concepts that both have, in the order given
 
 
 def weights_among(neighborhood: Neighborhood, rows: Ints) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sloc.arrays import Bools, Ints, number
 from sloc.extraction.roles import CHARACTER, CONTENT, GRAMMAR, INFLECTED, VOID, WEAK, Words
-from sloc.stream import GLUE, HYPHEN, Stream
+from sloc.stream import GLUE, HYPHEN, SPACE, Stream
 
 LONGEST_PHRASE = 3
 _LONGEST_LINKED = 4  # "National Bureau of Standards"
@@ -57,8 +57,14 @@ def find_phrases(stream: Stream, words: Words, fewest: int) -> list[Candidates]:
     short_number = np.array([word.isdigit() and len(word) <= 2 for word in stream.folded])
     suffixes = np.flatnonzero(short_number[stream.words] & (stream.gaps == HYPHEN))
     roles[suffixes[roles[suffixes - 1] == CONTENT]] = WEAK
+    # Two small letters do not end a phrase: "Smith et al".
+    is_clipped = np.array([len(word) == 2 and word.islower() for word in stream.spellings])
+    roles[
+        np.flatnonzero(is_clipped[stream.words] & (words.roles == WEAK) & (stream.gaps == SPACE))
+    ] = GRAMMAR
     pause = ~follows
     follows &= roles != VOID
+    capital = np.array([word[:1].isupper() for word in stream.spellings])
     term_counts = np.bincount(words.terms)[words.terms]
 
     found, starts = [], np.flatnonzero(roles >= WEAK)
@@ -73,7 +79,9 @@ def find_phrases(stream: Stream, words: Words, fewest: int) -> list[Candidates]:
         counts = np.bincount(concepts)[concepts]
 
         strongest = np.where(inside >= INFLECTED, term_counts[spread], len(roles)).min(0)
-        cohesive = (counts >= _COHESION * (1 + links) * strongest) & (counts >= 3 + links)
+        is_name = (capital[stream.words[spread]] | (inside == GRAMMAR)).all(0)
+        needed = np.where(is_name, _COHESION / 2, _COHESION) * (1 + links)
+        cohesive = (counts >= needed * strongest) & (counts >= 3 + links)
         presentable = (inside[-1] != INFLECTED) & ((inside.min(0) >= INFLECTED) | cohesive)
         whole = ~follows[at + length] | (roles[at + length] != CONTENT)
         closing = pause[at + length]

@@ -89,6 +89,7 @@ def classify(stream: Stream, units: Ints) -> Words:
     roles[is_weak[stem_at] & (roles > WEAK)] = WEAK
     roles[stream.unspaced[stream.words]] = CHARACTER
     _void_fragments(roles, stream)
+    roles[_find_labels(stream, roles, stem_at)] = WEAK
     roles[_find_codes(stream, stem_at)] = VOID
     common = [codes[at] for at in present if totals[at] >= 0.02 * len(languages)]
     return Words(roles, stem_at, stems, common)
@@ -121,6 +122,13 @@ def _void_fragments(roles: Ints, stream: Stream) -> None:
     elided = np.flatnonzero(gaps == APOSTROPHE)
     short = np.array([len(word) <= 2 for word in stream.folded])
     roles[elided[short[stream.words[elided]]]] = GRAMMAR
+
+
+def _find_labels(stream: Stream, roles: Ints, terms: Ints) -> Bools:
+    """Words like "Fig" and "doi", which are there to introduce a number or a key."""
+    introduces = np.roll((roles == VOID) & (stream.gaps != HYPHEN) & (stream.gaps < FIELD), -1)
+    is_label = np.bincount(terms, introduces) >= np.maximum(10, 0.75 * np.bincount(terms))
+    return is_label[terms] & (roles > WEAK) & (roles != CHARACTER)
 
 
 def _find_codes(stream: Stream, terms: Ints) -> Bools:

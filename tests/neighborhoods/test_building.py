@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.utils import timezone
@@ -80,7 +81,7 @@ def test_the_old_neighborhood_serves_until_a_broken_build_is_taken_up(
     rebuild(collection)
     ingest("c", {"money.xml": notes(["money"])})
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
-        patch.setattr(hierarchy, "build_interior", lambda _: (_ for _ in ()).throw(MemoryError))
+        patch.setattr(hierarchy, "build_interior", Mock(side_effect=MemoryError))
         rebuild(collection)
     assert (suggested("yeast"), suggested("loan")) == (BAKING, set())
     assert rebuild(collection).built == 1

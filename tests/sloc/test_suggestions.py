@@ -132,6 +132,12 @@ def test_few_hits_or_none_are_widened(planted):
     assert planted.widen("yeast", "p") == []
 
 
+def test_a_word_too_rare_for_the_neighborhood_is_widened_from_its_hit(library):
+    library.add({"a.xml": notes(), "b.xml": paragraphs("A banneton, for the sourdough.", "Salt.")})
+    [wider] = library.build().widen("banneton", "p")
+    assert (wider.query, wider.count) == ("banneton OR sourdough", library.total("sourdough", "p"))
+
+
 @pytest.mark.parametrize(
     ("typed", "expected"),
     [

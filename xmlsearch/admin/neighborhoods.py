@@ -29,7 +29,7 @@ def _report(node: Node) -> dict[str, Any]:
 
 @admin.register(Node)
 class NodeAdmin(ModelAdmin):
-    list_display = ("name", "state", "text", "concepts", "regions", "alpha", "built", "took")
+    list_display = ("name", "state", "text", "concepts", "regions", "alpha", "took")
     list_filter = (CollectionFilter,)
     list_select_related = ("collection",)
     fields = ("state", "text", "built", "took")

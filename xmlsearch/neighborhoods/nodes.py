@@ -99,11 +99,11 @@ def build(node: Node, places: Mapping[str, Place], *, wait: bool) -> bool:
                 pieces = [places[piece][:2] for piece in node.members]
         except (KeyError, storage.Unreadable):
             raise Overtaken from None
-        built = (
-            hierarchy.build_interior(below)
-            if node.level
-            else hierarchy.build_leaf(read_stream(pieces))
-        )
+        if node.level:
+            bounds = hierarchy.BOUNDS if node.collection_id else hierarchy.SITE_BOUNDS
+            built = hierarchy.build_interior(below, bounds)
+        else:
+            built = hierarchy.build_leaf(read_stream(pieces))
         with drafting() as draft:
             node.file = draft.new_file(NEIGHBORHOODS, ".sloc")
             storage.save(locate(node.file), built)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -30,7 +30,7 @@ SHOWN = 8
 FEW_HITS = 5
 
 _SPARE_OFFERS = 0, 2, 2  # counted beyond those still wanted, in each round
-_BEST_HITS = 40
+_BEST_HITS = 50
 _SAMPLED_HITS = 240
 _SAMPLED_WORDS = 6_000
 _OCCURRENCES_A_HIT = 250
@@ -100,8 +100,11 @@ def widen(hits: Hits, typed: str, parsed: ParsedQuery) -> list[Suggestion]:
     def offers(source: Published) -> Iterator[_Offer]:
         return (_Offer(source, row) for row in widening(source.root, _asked(hits, source)))
 
-    sources = published(hits.snapshot).values()
-    return _confirm(_in_turn([(1, offers(source)) for source in sources]), follow)
+    queues = [(1.0, offers(source)) for source in published(hits.snapshot).values()]
+    # A word too rare to be a concept has no arcs, but its hits still show what it is about.
+    with suppress(Unreadable):
+        return _confirm(chain(_in_turn(queues), _narrowing(hits, use_regions=True)), follow)
+    return []
 
 
 def _is_closed(typed: str, parsed: ParsedQuery) -> bool:
