@@ -43,8 +43,15 @@ def superuser():
 
 def bearer(user, **fields):
     """A client that sends a new token of this user's, and has no session."""
-    secret = Token(name="test", user=user, **fields).issue()
-    return Client(headers={"Authorization": f"Bearer {secret}"}, enforce_csrf_checks=True)
+    return Client(headers=_authorization(user, **fields), enforce_csrf_checks=True)
+
+
+def with_session_and_token(user):
+    return client_of(user, headers=_authorization(user))
+
+
+def _authorization(user, **fields):
+    return {"Authorization": f"Bearer {Token(name='test', user=user, **fields).issue()}"}
 
 
 def multipart(files, **fields):

@@ -33,9 +33,8 @@ def reindexes():
 def test_the_list_shows_contents_access_and_state(letters):
     Collection.objects.create(name="later", private=True)
     page = text_of(superuser().get(LIST))
-    assert "letters–Public2" in page
-    assert "later–Private00 bytesEmpty" in page
-    assert "Ready" in page
+    assert "lettersReady–Public2" in page
+    assert "laterEmpty–Private0" in page
 
 
 def test_a_collection_is_added_by_hand(db):

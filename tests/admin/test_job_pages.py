@@ -57,7 +57,7 @@ def test_progress_is_shown_and_the_page_refreshes_itself_until_the_end(run_jobs)
     page = upload(admin, {"a.xml": "<a/>"}, name="birds").url
     Job.objects.update(state="running", progress=0.42)
     running = admin.get(page)
-    assert "Running, 42%" in text_of(running)
+    assert "42% done" in text_of(running)
     assert 'http-equiv="refresh"' in running.text
     Job.objects.update(state="waiting")
     run_jobs("ingest")
@@ -67,7 +67,7 @@ def test_progress_is_shown_and_the_page_refreshes_itself_until_the_end(run_jobs)
 def test_a_failure_is_announced_explained_and_retried_without_sending_again(failed, run_jobs):
     uploader = staff(*UPLOADER, "view_collection")
     assert "1 job has failed" in text_of(uploader.get("/admin/"))
-    assert "Upload: failed" in text_of(uploader.get("/admin/xmlsearch/collection/"))
+    assert "Ingest: failed" in text_of(uploader.get("/admin/xmlsearch/collection/"))
     assert "ran out of memory" in text_of(uploader.get(JOBS, {"state__exact": "failed"}))
     assert "Try again" in text_of(uploader.get(f"{JOBS}{failed.pk}/change/"))
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet, Sum
+from django.forms import CheckboxSelectMultiple
 from django.http import HttpRequest
 from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
@@ -14,7 +15,7 @@ from xmlsearch.admin.access import keep_access, may, user_of
 from xmlsearch.admin.base import Deletion, ModelAdmin, admin_url, first_of
 from xmlsearch.admin.collection_form import CollectionForm, remarks
 from xmlsearch.admin.jobs import job_url
-from xmlsearch.admin.status import Status, status_of, work_of
+from xmlsearch.admin.status import Status, status_of
 from xmlsearch.catalog import collections_for
 from xmlsearch.models import Collection, Document, Job
 
@@ -27,10 +28,9 @@ _READING = (
 @admin.register(Collection)
 class CollectionAdmin(ModelAdmin):
     form = CollectionForm
-    list_display = ("name", "title", "access", "files", "size", "status")
+    list_display = ("name", "status", "title", "access", "files", "size")
     list_filter = ("private",)
     search_fields = ("name", "title")
-    filter_horizontal = ("users", "groups")
     actions = ("reindex",)
     fieldsets = (
         (None, {"fields": ("name", "title")}),
@@ -62,6 +62,12 @@ class CollectionAdmin(ModelAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Collection | None = None) -> Any:
         return ("files", "size", "status") if obj else ()
 
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        """Django's two-box chooser needs JavaScript, and without it one click unselects all."""
+        return super().formfield_for_manytomany(
+            db_field, request, widget=CheckboxSelectMultiple, **options
+        )
+
     @admin.display(ordering="private")
     def access(self, collection: Collection) -> str:
         return "Private" if collection.private else "Public"
@@ -80,7 +86,9 @@ class CollectionAdmin(ModelAdmin):
         urgency = [Job.State.FAILED, Job.State.RUNNING, Job.State.WAITING]
         if job := min(collection.pending, key=lambda job: urgency.index(job.state), default=None):
             text, tone = status_of(job)
-            return Status(f"{work_of(job)}: {text.lower()}", tone).badge(key, job_url(job))
+            return Status(f"{job.get_kind_display()}: {text.lower()}", tone).badge(
+                key, job_url(job)
+            )
         if collection.has_unreadable:
             link = admin_url(
                 "xmlsearch_document_changelist", collection=collection.name, problem__isempty=0

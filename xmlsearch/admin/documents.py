@@ -21,7 +21,6 @@ class DocumentAdmin(PartOfCollectionAdmin):
     list_display = ("name", "collection", "file_size", "added", "problem")
     list_filter = (CollectionFilter, ("problem", admin.EmptyFieldListFilter))
     search_fields = ("name",)
-    search_help_text = "Part of a name, or a folder followed by a slash."
     ordering = ("collection_id", "name")
 
     def get_fields(self, request: HttpRequest, obj: Document | None = None) -> Any:

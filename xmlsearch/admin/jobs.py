@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from xmlsearch.admin.access import jobs_for, may, may_see_jobs, may_upload, user_of
 from xmlsearch.admin.base import CollectionFilter, PartOfCollectionAdmin, admin_url
-from xmlsearch.admin.status import UNFINISHED, status_of, work_of
+from xmlsearch.admin.status import UNFINISHED, status_of
 from xmlsearch.jobs.runner import retry
 from xmlsearch.models import Job
 
@@ -34,7 +34,7 @@ _OUTCOMES = {
 
 @admin.register(Job)
 class JobAdmin(PartOfCollectionAdmin):
-    list_display = ("job", "collection", "status", "outcome", "created")
+    list_display = ("job", "status", "collection", "outcome", "created")
     list_filter = ("state", "kind", CollectionFilter)
     ordering = ("-pk",)
     list_per_page = 50
@@ -72,7 +72,7 @@ class JobAdmin(PartOfCollectionAdmin):
 
     @admin.display(ordering="pk")
     def job(self, job: Job) -> str:
-        return f"{work_of(job)} {job.pk}"
+        return f"{job.get_kind_display()} {job.pk}"
 
     @admin.display(ordering="state")
     def status(self, job: Job) -> str:

@@ -20,7 +20,9 @@ class Site(admin.AdminSite):
     def get_urls(self) -> list[URLResolver | URLPattern]:
         from xmlsearch.admin.uploading import upload_page
 
-        return [path("upload/", self.admin_view(upload_page), name="upload"), *super().get_urls()]
+        # No page here uses Django's view_on_site, which tells any staff whether a row exists.
+        stock = [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
+        return [path("upload/", self.admin_view(upload_page), name="upload"), *stock]
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         context = super().each_context(request)

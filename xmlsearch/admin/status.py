@@ -9,13 +9,6 @@ from xmlsearch.models import Job
 
 UNFINISHED = (Job.State.WAITING, Job.State.RUNNING)
 
-_WORK: dict[str, str] = {
-    Job.Kind.INGEST: "Upload",
-    Job.Kind.REINDEX: "Reindex",
-    Job.Kind.COMPACT: "Compaction",
-    Job.Kind.NEIGHBORHOOD: "Suggestions",
-}
-
 
 class Status(NamedTuple):
     text: str
@@ -30,10 +23,6 @@ class Status(NamedTuple):
             self.tone,
             text,
         )
-
-
-def work_of(job: Job) -> str:
-    return _WORK.get(job.kind, job.get_kind_display())
 
 
 def status_of(job: Job) -> Status:

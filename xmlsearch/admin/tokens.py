@@ -53,6 +53,12 @@ class TokenAdmin(ModelAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Token | None = None) -> bool:
         return False
 
+    def add_view(
+        self, request: HttpRequest, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        one_button = {"show_save_and_continue": False, "show_save_and_add_another": False}
+        return super().add_view(request, form_url, one_button)
+
     def save_model(self, request: HttpRequest, obj: Token, form: Any, change: bool) -> None:
         obj.user = form.cleaned_data.get("user", request.user)
         vars(obj)["secret"] = obj.issue()

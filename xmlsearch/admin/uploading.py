@@ -51,7 +51,9 @@ def _deliver(request: HttpRequest, staged: Staging, names: list[str]) -> HttpRes
     except Refusal as refusal:
         return _page(request, form, str(refusal))
     log = admin.site.get_model_admin(Collection)
-    (log.log_addition if is_new else log.log_change)(request, job.collection, f"Upload {job.pk}.")
+    (log.log_addition if is_new else log.log_change)(
+        request, job.collection, f"Uploaded files: job {job.pk}."
+    )
     return redirect(job_url(job))
 
 
