@@ -206,7 +206,7 @@ class Hits:
         """This query's total with each word, phrase or condition added in turn."""
         finders = {matched.finder for matched in self._matched} if additions else ()
         counts = [count_each(finder, self.query, additions) for finder in finders]
-        return list(map(int, sum(counts, np.zeros(len(additions), np.int64))))
+        return list(map(sum, zip([0] * len(additions), *counts, strict=True)))
 
 
 def _joined(parts: Sequence[Ints]) -> Ints:

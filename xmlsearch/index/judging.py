@@ -39,14 +39,16 @@ class Judge:
         is_container = self._finder.forest.flags(self._rows) & Flag.CONTAINER != 0
         return (is_container & (self._finder.tag is None)).nonzero()[0]
 
-    def satisfied(self, query: Query, has: Callable[[Query], Bools], part: slice = _ALL) -> Bools:
+    def satisfied(
+        self, query: Query, has: Callable[[Query], Bools], part: Ints | slice = _ALL
+    ) -> Bools:
         """For a part of the rows. `has` answers for units; conditions are judged on whole text."""
         if tree.any_leaf_suffices(query):
             return has(query)
         if isinstance(query, And | Or):
             answers = [self.satisfied(inner, has, part) for inner in query.queries]
             combine = np.logical_and if isinstance(query, And) else np.logical_or
-            return reduce(combine, answers) if answers else np.ones_like(self._rows[part], np.bool_)
+            return reduce(combine, answers) if answers else np.ones(len(self._rows[part]), np.bool_)
         if query not in self._conditions:
             self._conditions[query] = self._condition(query)
         return self._conditions[query][part]

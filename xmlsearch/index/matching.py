@@ -6,9 +6,8 @@ that satisfies the query with the occurrences still free is a hit, and takes the
 occurrence is reported once, at the innermost hit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import pairwise
 
 import numpy as np
 
@@ -17,9 +16,11 @@ from xmlsearch.documents.table import Flag
 from xmlsearch.index.finding import Finder
 from xmlsearch.index.judging import Judge
 from xmlsearch.index.overlaps import Overlaps, find_overlaps, without_blocked
-from xmlsearch.index.sites import Sites
 from xmlsearch.query import tree
 from xmlsearch.query.tree import EVERYTHING, And, Or, Query, Text
+
+_NODE_BITS = 48
+_NODE = (1 << _NODE_BITS) - 1
 
 
 def match(finder: Finder, query: Query) -> Ints:
@@ -32,45 +33,52 @@ def match(finder: Finder, query: Query) -> Ints:
         overlaps = find_overlaps(finder, found)
         nodes = without_blocked(finder, found, overlaps) if overlaps else finder.nearest(found)
         return finder.forest.live(nodes)
-    rows, passes = _passing(finder, query, [EVERYTHING])
-    return np.sort(rows[passes[0]])
+    if finder.candidates.nests:
+        return _work_outwards(finder, query, [EVERYTHING])
+    rows = _nearest_rows(finder, query)
+    judge = Judge(finder, rows)
+    return rows[judge.satisfied(query, judge.has)] if len(rows) else rows
 
 
-def count_each(finder: Finder, query: Query, additions: Sequence[Query]) -> Ints:
-    """The total of `query addition` for each addition, in about the time that one takes.
+def count_each(finder: Finder, query: Query, additions: Sequence[Query]) -> list[int]:
+    """The total of `query addition` for each addition, in little more time than one takes.
 
     An addition is a word, a phrase or a condition.
     """
-    return _passing(finder, query, additions)[1].sum(axis=1)
-
-
-def _passing(finder: Finder, query: Query, additions: Sequence[Query]) -> tuple[Ints, Bools]:
-    """Candidates and, for each addition, which of them are hits."""
-    needed = finder.needed(And((query, Or(tuple(additions)))))
-    rows = NO_INTS if needed == [] else _rows(finder, query, needed)
-    if not len(rows):
-        return rows, np.zeros((len(additions), 0), np.bool_)
     if finder.candidates.nests:
-        outline = _Outline(finder, rows)
-        return outline.rows, outline.work_outwards(query, additions)
-    judge = Judge(finder, rows)
-    satisfied = judge.satisfied(query, judge.has)
-    return rows, np.array([satisfied & judge.satisfied(each, judge.has) for each in additions])
+        keys = _work_outwards(finder, query, additions)
+        return np.bincount(keys >> _NODE_BITS, minlength=len(additions)).tolist()
+    judge = Judge(finder, match(finder, query))
+    return [int(judge.satisfied(addition, judge.has).sum()) for addition in additions]
 
 
-def _rows(finder: Finder, query: Query, needed: list[Sites] | None) -> Ints:
-    """Every candidate that could be a hit, ascending."""
-    forest = finder.forest
-    layers = [finder.nearest(finder.sites(query) if needed is None else needed)]
-    if needed is None:
-        nodes = finder.candidates.nodes()
-        layers += [nodes if finder.tag else nodes[forest.flags(nodes) & Flag.CONTAINER == 0]]
-    layer = layers[0] if finder.candidates.nests else NO_INTS
-    while len(layer):
-        layer = finder.around(layer)[1]
-        layer = layer[firsts(layer)]
-        layers.append(layer)
-    return forest.live(layers[0] if len(layers) == 1 else distinct(np.concatenate(layers)))
+def _nearest_rows(finder: Finder, query: Query) -> Ints:
+    """The candidates that could be hits, or lie in all that could, ascending."""
+    needed = finder.needed(query)
+    if needed is not None:
+        return finder.forest.live(finder.nearest(needed)) if needed else NO_INTS
+    nodes = finder.candidates.nodes()
+    if finder.tag:
+        return nodes
+    # A container can be a hit only by words of its own.
+    with_words = finder.forest.live(finder.nearest(finder.sites(query)))
+    return distinct(np.append(nodes[finder.forest.flags(nodes) & Flag.CONTAINER == 0], with_words))
+
+
+def _work_outwards(finder: Finder, query: Query, additions: Sequence[Query]) -> Ints:
+    """The keys of the hits, ascending: the number of the addition, then the node."""
+    each = [_nearest_rows(finder, And((query, addition))) for addition in additions]
+    layers = [np.concatenate([rows | at << _NODE_BITS for at, rows in enumerate(each)])]
+    while len(layers[-1]):
+        _, keys = _around(finder, layers[-1])
+        layers.append(keys[firsts(keys)])
+    keys = distinct(np.concatenate(layers))
+    return keys[_Outline(finder, keys, additions).passing(query)] if len(keys) else keys
+
+
+def _around(finder: Finder, keys: Ints) -> tuple[Ints, Ints]:
+    inner, outer = finder.around(keys & _NODE)
+    return inner, keys[inner] & ~_NODE | outer
 
 
 def _lanes(unit: Query) -> list[Query]:
@@ -82,76 +90,88 @@ def _lanes(unit: Query) -> list[Query]:
 
 
 class _Outline:
-    """Nested candidates level by level, the deepest first. Counts are by lane, addition and row.
+    """Nested candidates, each a row. One row more than there are takes what none of them does.
 
-    The last lane is the addition's own. One more row than there are takes what no candidate does.
+    A lane holds the counts of one part of the query. The last is that of each row's addition.
     """
 
-    def __init__(self, finder: Finder, nodes: Ints) -> None:
-        self._finder, self._nodes, self._size = finder, nodes, len(nodes)
-        level = finder.candidates.levels(nodes)
-        order = (-level.astype(np.int16)).argsort(kind="stable")
-        self.rows, self._row = nodes[order], np.empty_like(order)
-        self._row[order] = np.arange(self._size)
-        edges = [*firsts(level[order]).nonzero()[0].tolist(), self._size]
-        self._levels = [slice(*pair) for pair in pairwise(edges)]
+    def __init__(self, finder: Finder, keys: Ints, additions: Sequence[Query]) -> None:
+        self._finder, self._keys, self._size = finder, keys, len(keys)
+        self._nodes = keys & _NODE
+        edges = keys.searchsorted(np.arange(len(additions) + 1) << _NODE_BITS).tolist()
+        self._additions = list(zip(additions, map(slice, edges, edges[1:]), strict=True))
         self._above = np.full(self._size, self._size)
-        inner, outer = finder.around(self.rows)
-        self._above[inner] = self._row[nodes.searchsorted(outer)]
+        inner, outer = _around(finder, keys)
+        self._above[inner] = keys.searchsorted(outer)
+        textless = finder.forest.flags(self._nodes) & Flag.TEXTLESS != 0
+        reaches_text = textless & ~textless.take(self._above, mode="clip")
+        self._above_for_words = np.where(reaches_text, self._size, self._above)
+        # What several additions share is counted once.
+        shared = distinct(self._nodes) if len(additions) > 1 else self._nodes
+        self._judge = Judge(finder, shared)
+        self._shared = (
+            shared.searchsorted(self._nodes) if len(additions) > 1 else np.arange(len(keys))
+        )
 
-    def work_outwards(self, query: Query, additions: Sequence[Query]) -> Bools:
-        judge, size = Judge(self._finder, self.rows), self._size
+    def passing(self, query: Query) -> Bools:
         units = {unit: _lanes(unit) for unit in tree.units(query)}
         lanes = [lane for own in units.values() for lane in own]
         numbers = {unit: [lanes.index(lane) for lane in own] for unit, own in units.items()}
-        cells: list[tuple[tuple[int, slice], Query]] = [
-            *(((at, slice(None)), lane) for at, lane in enumerate(lanes)),
-            *(((-1, slice(at, at + 1)), addition) for at, addition in enumerate(additions)),
-        ]
-        total = np.zeros((len(lanes) + 1, len(additions), size + 1), np.int32)
-        targets, overlaps = np.empty(total.shape, np.int64), []
-        for cell, part in cells:
-            is_sought = tree.any_leaf_suffices(part)
-            total[cell][:, :size] = (
-                judge.count(part) if is_sought else judge.satisfied(part, judge.has)
-            )
-            targets[cell][:, :size] = self._targets(part) if is_sought else size
-            if found := find_overlaps(self._finder, self._finder.sites(part)):
-                overlaps.append((cell, self._as_rows(found)))
-        targets += np.arange(0, total.size, size + 1).reshape(len(total), -1, 1)
-
-        free, passes = total.copy(), np.zeros((len(additions), size + 1), np.bool_)
-        for level in self._levels:
-            for cell, found in overlaps:
-                _drop_blocked(free[cell], passes[cell[1]], found, level)
-            has = free[:, :, level] > 0
-            present = {
-                unit: reduce(np.logical_or, [has[at] for at in own])
+        total, targets = self._count(lanes)
+        overlaps = list(self._overlaps(lanes))
+        free, passes = total.copy(), np.zeros(self._size + 1, np.bool_)
+        level = np.append(self._finder.candidates.levels(self._nodes), 0)
+        for current in range(int(level.max()), 0, -1):
+            rows = (level == current).nonzero()[0]
+            if not len(rows):
+                continue
+            for lane, each in overlaps:
+                blocked = each.blocked(passes[each.inner]) & (level[each.node] == current)
+                np.subtract.at(free[lane], each.node[blocked], 1)
+            left = free.take(rows, axis=1)
+            has = {
+                unit: reduce(np.logical_or, [left[at] > 0 for at in own])
                 for unit, own in numbers.items()
             }
-            passes[:, level] = is_hit = judge.satisfied(query, present.__getitem__, level) & has[-1]
-            taken = total[:, :, level] - free[:, :, level] * ~is_hit
-            np.subtract.at(free.ravel(), targets[:, :, level].ravel(), taken.ravel())
-        return passes[:, :size]
+            passes[rows] = is_hit = self._judge.satisfied(
+                query, has.__getitem__, self._shared[rows]
+            ) & (left[-1] > 0)
+            taken = total.take(rows, axis=1) - left * ~is_hit
+            np.subtract.at(free.ravel(), targets.take(rows, axis=1).ravel(), taken.ravel())
+        return passes[:-1]
 
-    def _targets(self, lane: Query) -> Ints:
-        """For each row, the one whose count of the lane includes its own."""
-        if not isinstance(tree.leaves(lane)[0], Text):
-            return self._above
-        textless = self._finder.forest.flags(self.rows) & Flag.TEXTLESS != 0
-        return np.where(
-            textless & ~textless.take(self._above, mode="clip"), self._size, self._above
-        )
+    def _count(self, lanes: list[Query]) -> tuple[Ints, Ints]:
+        """The counts by lane and row, and for each the flat index of the one that includes it."""
+        total = np.zeros((len(lanes) + 1, self._size + 1), np.int32)
+        targets = np.full(total.shape, self._size)
+        for at, lane in enumerate(lanes):
+            total[at, :-1] = self._judge.count(lane)[self._shared]
+            is_words = isinstance(tree.leaves(lane)[0], Text)
+            targets[at, :-1] = self._above_for_words if is_words else self._above
+        for addition, rows in self._additions:
+            if isinstance(addition, Text):
+                total[-1, rows] = Judge(self._finder, self._nodes[rows]).count(addition)
+                targets[-1, rows] = self._above_for_words[rows]
+            else:  # a condition is never used up
+                total[-1, rows] = self._judge.satisfied(
+                    addition, self._judge.has, self._shared[rows]
+                )
+        return total, targets + np.arange(0, total.size, self._size + 1)[:, None]
 
-    def _as_rows(self, overlaps: Overlaps) -> Overlaps:
-        def row(nodes: Ints) -> Ints:
-            found = self._row.take(self._nodes.searchsorted(nodes), mode="clip")
-            return np.where(among(nodes, self._nodes), found, self._size)
+    def _overlaps(self, lanes: list[Query]) -> Iterator[tuple[int, Overlaps]]:
+        """By lane, with rows in place of nodes."""
+        numbers = np.arange(len(self._additions))[:, None]
+        parts = [(at, lane, numbers) for at, lane in enumerate(lanes)]
+        parts += [(-1, each, numbers[at : at + 1]) for at, (each, _) in enumerate(self._additions)]
+        for lane, part, additions in parts:
+            if found := find_overlaps(self._finder, self._finder.sites(part)):
+                node, inner = (
+                    self._rows(nodes | additions << _NODE_BITS)
+                    for nodes in (found.node, found.inner)
+                )
+                which = found.which + np.arange(len(additions))[:, None] * len(found.node)
+                yield lane, Overlaps(node, which.ravel(), inner)
 
-        return Overlaps(row(overlaps.node), overlaps.which, row(overlaps.inner))
-
-
-def _drop_blocked(free: Ints, passes: Bools, overlaps: Overlaps, level: slice) -> None:
-    is_here = (overlaps.node >= level.start) & (overlaps.node < level.stop)
-    for own, is_hit in zip(free, passes, strict=True) if is_here.any() else ():
-        np.subtract.at(own, overlaps.node[is_here & overlaps.blocked(is_hit[overlaps.inner])], 1)
+    def _rows(self, keys: Ints) -> Ints:
+        keys = keys.ravel()
+        return np.where(among(keys, self._keys), self._keys.searchsorted(keys), self._size)

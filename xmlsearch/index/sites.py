@@ -59,20 +59,12 @@ class Rows:
         return first, first + self.block.word_counts(self.nodes) * self.has_text
 
     @cached_property
-    def elements(self) -> tuple[Ints, Ints]:
-        """The range of the elements in each; empty for an attribute."""
+    def offsets(self) -> tuple[Ints, Ints]:
+        """Of each one's tags in the text, between which those of its descendants lie."""
         is_element = self.nodes < self.block.elements
-        first = self.nodes * is_element
-        return first, self.block.ends(first) * is_element
-
-    def attributes(self, chosen: Ints) -> tuple[Ints, Ints]:
-        block, nodes = self.block, self.nodes[chosen]
-        first, after, elements = nodes.copy(), nodes + 1, (nodes < block.elements).nonzero()[0]
-        if len(elements):
-            owners, own = block.parent[block.elements :], nodes[elements]
-            first[elements] = owners.searchsorted(own.astype(np.int32)) + block.elements
-            after[elements] = owners.searchsorted(block.ends(own).astype(np.int32)) + block.elements
-        return first, after
+        tags = self.block.opening, self.block.closing
+        opening, closing = (column.take(self.nodes, mode="clip") * is_element for column in tags)
+        return opening, closing
 
 
 class Sites:
@@ -146,14 +138,24 @@ class Sites:
 
     def _span_ranges(self, rows: Rows) -> list[tuple[Ints | slice, Ints, Ints]]:
         """For some of the rows, where their spans start and end: in the text, then in values."""
-        nodes = self.spans.node
-        bounds: list[tuple[Ints | slice, tuple[Ints, Ints]]] = []
-        if self._in_text:
-            bounds.append((slice(None), rows.elements))
-        if self._in_text < len(nodes):
-            chosen = (rows.textless | self.whole_nodes).nonzero()[0]
-            bounds += [(chosen, rows.attributes(chosen))] if len(chosen) else []
-        return [(chosen, nodes.searchsorted(a), nodes.searchsorted(b)) for chosen, (a, b) in bounds]
+        found: list[tuple[Ints | slice, Ints, Ints]] = []
+        split, nodes = self._in_text, self.spans.node
+        if split:
+            opening, closing = map(self._openings[:split].searchsorted, rows.offsets)
+            found.append((slice(None), opening, closing))
+        chosen = (rows.textless | self.whole_nodes).nonzero()[0] if split < len(nodes) else NO_INTS
+        if len(chosen):
+            own, openings = rows.nodes[chosen], self._openings[split:]
+            first, after = (openings.searchsorted(edge[chosen]) + split for edge in rows.offsets)
+            attributes = (own >= self.block.elements).nonzero()[0]
+            first[attributes] = nodes.searchsorted(own[attributes])
+            after[attributes] = nodes.searchsorted(own[attributes], "right")
+            found.append((chosen, first, after))
+        return found
+
+    @cached_property
+    def _openings(self) -> Ints:
+        return self.block.opening.take(self.block.holders(self.spans.node))
 
 
 def of_nodes(block: Block, nodes: Ints) -> Sites:
