@@ -1,6 +1,7 @@
 """The `xmlsearch` command: Django's command line, over a data folder that prepares itself."""
 
 import gc
+import io
 import os
 import resource
 import sys
@@ -43,6 +44,8 @@ def configure_process() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks a letter
     command = sys.argv[1] if len(sys.argv) > 1 else "--help"
     if command in ("-h", "--help"):
         print("usage: xmlsearch COMMAND [--help]\n")

@@ -1,5 +1,6 @@
 """PostgreSQL, Redis, two workers and two web processes give what one machine gives."""
 
+import json
 import os
 import random
 import signal
@@ -10,6 +11,11 @@ from tests.installation import Installation, wait_for
 from tests.stored import records, zipped
 
 RIGGED = "tests.jobs.small_blocks"
+TOKEN = """
+from django.contrib.auth.models import User
+from xmlsearch.tokens.models import Token
+print(Token(name="test", user=User.objects.create_superuser("ann")).issue())
+"""
 QUERIES = [
     {"q": "fig"},
     {"q": "harbour", "tag": "p"},
@@ -30,7 +36,7 @@ def corpus():
         return f"<p>{', '.join(chance.choices(topic, k=40))}.</p>"
 
     files = {f"{n}.xml": f"<doc>{paragraph(topics[n % 2]) * 5}</doc>" for n in range(100)}
-    return {"letters.zip": zipped(files), "list.xml": records(3000), "bad.xml": "<a>"}
+    return files | {"list.xml": records(3000), "bad.xml": "<a>"}
 
 
 def answers(site):
@@ -43,7 +49,7 @@ def answers(site):
             ),
             "suggestions": answer["suggestions"],
         }
-        for answer in (site.search(**query, limit=20) for query in QUERIES)
+        for answer in (site.search(**query, collection="c", limit=20) for query in QUERIES)
     ]
 
 
@@ -59,6 +65,7 @@ def test_a_worker_killed_in_mid_ingest_changes_no_answer(installation, cluster, 
     installation.upload("c", corpus())
     alone = installation.serve(module=RIGGED)
 
+    token = cluster.python(TOKEN)
     cluster.run("configure", "c", "--language", "en")
     sites = [cluster.serve("--no-worker") for _ in range(2)]
     holds = [cluster.folder / f"hold{n}" for n in range(2)]
@@ -66,7 +73,9 @@ def test_a_worker_killed_in_mid_ingest_changes_no_answer(installation, cluster, 
         hold.touch()
     workers = [cluster.start("worker", module=RIGGED, HOLD=str(hold)) for hold in holds]
     wait_for(lambda: sites[0].health()["workers"] == 2)
-    job = cluster.upload("c", corpus())
+    headers = {"Authorization": f"Bearer {token}"}
+    accepted = sites[1].request("/api/collections/c/files/x.zip", zipped(corpus()), headers, "PUT")
+    job = json.load(accepted)["id"]
     # Both are now building blocks of the one ingest.
     wait_for(lambda: all(any(hold.parent.glob(f"{hold.name}.*")) for hold in holds))
     assert [site.search("fig")["total"] for site in sites] == [0, 0]
@@ -99,6 +108,22 @@ def test_another_worker_s_blocks_are_published(cluster):
     assert ingest.wait(60) == 1
     assert cluster.search("salt")["total"] == 3000
     cluster.run("verify")
+
+
+def test_the_leaves_of_one_neighborhood_are_spread_over_the_workers(cluster):
+    holds = [cluster.folder / f"hold{n}" for n in range(2)]
+    for hold in holds:
+        hold.touch()
+        worker = cluster.start("worker", module=RIGGED, HOLD_LEAVES=str(hold))
+        wait_for(lambda worker=worker: "started" in worker.log.read_text())
+    cluster.run("ingest", "c", cluster.write(corpus()), module=RIGGED, status=1)
+    site = cluster.serve("--no-worker")
+    wait_for(lambda: all(any(hold.parent.glob(f"{hold.name}.*")) for hold in holds))
+    for hold in holds:
+        hold.unlink()
+    site.wait_for_jobs()
+    assert site.health()["failed"] == 0
+    assert any(answer["suggestions"] for answer in answers(site))
 
 
 def test_writers_at_once_on_postgresql_lose_no_file(cluster):

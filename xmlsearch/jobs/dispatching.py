@@ -36,3 +36,8 @@ def dispatch(send: Callable[[int, bool], None]) -> None:
         same = Job.objects.filter(pk=job.pk, state=job.state, dispatched=job.dispatched)
         if job.state == Job.State.WAITING and is_due and same.update(dispatched=now):
             send(job.pk, is_background)
+
+
+def decline(job_id: int) -> None:
+    """Have the job sent again at once, in the hope of a worker that has room for it."""
+    Job.objects.filter(pk=job_id, state=Job.State.WAITING).update(dispatched=None)

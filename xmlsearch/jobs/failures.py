@@ -1,13 +1,14 @@
 """Words for the failures that are not the program's fault."""
 
 import errno
+import shutil
 from concurrent.futures import BrokenExecutor
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import InterfaceError, OperationalError
 
-from xmlsearch.limits import Refusal
+from xmlsearch.limits import MB, Refusal
 
 
 def explain(error: BaseException) -> str:
@@ -32,4 +33,7 @@ def explain(error: BaseException) -> str:
 def is_disk_full(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    if isinstance(error, OperationalError) and "disk I/O error" in str(error):
+        # What SQLite says when there is no room for its log's index.
+        return shutil.disk_usage(settings.DATA_FOLDER).free < MB
     return isinstance(error, OperationalError) and "disk is full" in str(error)

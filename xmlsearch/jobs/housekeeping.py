@@ -19,6 +19,9 @@ def keep_house(*, is_first: bool) -> None:
         obstacles = unfinished.exclude(state=Job.State.FAILED) if is_first else unfinished
         if not obstacles.exists() and needs_reindex(collection):
             Job.objects.request(Job.Kind.REINDEX, collection)
+        elif is_first and collection.blocks.exists():
+            # Quick when it is current, and replaces one that is lost or of an older format.
+            Job.objects.request(Job.Kind.NEIGHBORHOOD, collection)
     _forget_history()
     sweep()
 

@@ -18,7 +18,7 @@ from kombu.exceptions import OperationalError
 
 from xmlsearch.celery import ASSIST, RUN_JOB, app
 from xmlsearch.jobs import child, runner
-from xmlsearch.jobs.dispatching import dispatch
+from xmlsearch.jobs.dispatching import decline, dispatch
 from xmlsearch.jobs.housekeeping import keep_house
 from xmlsearch.jobs.pool import free_part
 from xmlsearch.models import Worker, new_token
@@ -30,12 +30,24 @@ _POLL_SECONDS = 0.15
 _HOUSEKEEPING_SECONDS = 30
 _forks = multiprocessing.get_context("forkserver")
 _children: dict[BaseProcess, int | None] = {}  # with the job that each is running
+_background_place = threading.Lock()
 _stopping = threading.Event()
 
 
 @app.task(name=RUN_JOB)  # type: ignore[untyped-decorator]
 def run_job(job_id: int, is_background: bool) -> None:
-    _in_child(job_id, child.run_job, job_id, is_background)
+    if not is_background:
+        _in_child(job_id, child.run_job, job_id, False)
+    elif _background_place.acquire(blocking=False):
+        try:
+            _in_child(job_id, child.run_job, job_id, True)
+        finally:
+            _background_place.release()
+    else:
+        try:
+            decline(job_id)
+        finally:
+            connection.close()
 
 
 @app.task(name=ASSIST)  # type: ignore[untyped-decorator]
