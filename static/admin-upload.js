@@ -3,7 +3,6 @@
 const byId = (id) => document.getElementById(id);
 const form = byId("upload");
 const pickers = [...form.querySelectorAll("input[type=file]")];
-const takesMany = pickers[0].multiple;
 const LISTED = 5;
 
 const chosen = new Map(); // each File, by its name with its folders
@@ -30,11 +29,10 @@ function complain(message) {
 function choose(files) {
   byId("upload-error").replaceChildren();
   const twins = files.filter(([name, file]) => {
-    const earlier = takesMany && chosen.get(name);
+    const earlier = chosen.get(name);
     return earlier && (earlier.size !== file.size || earlier.lastModified !== file.lastModified);
   });
   if (twins.length) complain(`Another ${twins[0][0]} was already chosen. The later one is kept.`);
-  if (!takesMany) chosen.clear();
   for (const [name, file] of files) chosen.set(name, file);
 
   const names = [...chosen.keys()].slice(0, LISTED);

@@ -1,3 +1,5 @@
+from urllib.parse import parse_qs, urlencode
+
 import pytest
 from django.contrib.auth.models import Group
 from django.test import Client
@@ -24,6 +26,11 @@ def letters(ingest, run_jobs):
 def save(client, collection, **changes):
     fields = {"name": collection.name, "language": collection.language, **changes}
     return client.post(f"{LIST}{collection.pk}/change/", fields, follow=True)
+
+
+def html_form(response):
+    """What a browser would send from the page's last form."""
+    return parse_qs(urlencode(html.fromstring(response.text).forms[-1].form_values()))
 
 
 def reindexes():
@@ -188,8 +195,11 @@ def test_deleting_files_of_several_collections_spares_their_namesakes(letters, i
     other = ingest("other", {"all.xml": "<a>rain</a>", "box/more.xml": "<a>rain</a>"})
     doomed = [letters.documents.get(name="all.xml"), other.documents.get(name="box/more.xml")]
     selected = {"action": "delete_selected", "_selected_action": [file.pk for file in doomed]}
+    staff("view_document").post(FILES, selected | {"post": "yes"})
+    assert Document.objects.count() == 4
     admin = superuser()
-    admin.post(FILES, selected | {"post": "yes"})
+    question = admin.post(FILES, selected | {"index": 0, "select_across": 0})
+    admin.post(FILES, html_form(question))
     assert found(admin, "rain", collection="letters") == ["box/more.xml"]
     assert found(admin, "rain", collection="other") == ["all.xml"]
 
@@ -202,7 +212,7 @@ def test_selecting_more_files_than_a_request_has_fields(letters, ingest, setting
     question = admin.post(address, selected | {"_selected_action": many.documents.first().pk})
     assert "Delete 150 files?" in text_of(question)
     assert "and 50 more" in text_of(question)
-    admin.post(address, dict(html.fromstring(question.text).forms[-1].form_values()))
+    admin.post(address, html_form(question))
     assert found(admin, "rain") == ["all.xml", "box/more.xml"]
 
 

@@ -91,9 +91,10 @@ def test_retrying_takes_a_post_and_the_right_to_start_such_a_job(failed):
 
 
 def test_a_failed_job_can_be_discarded(failed):
-    admin = staff("view_job", "delete_job")
-    admin.post(f"{JOBS}{failed.pk}/delete/", {"post": "yes"})
-    assert "failed" not in text_of(admin.get("/admin/"))
+    uploader, address = staff(*UPLOADER), f"{JOBS}{failed.pk}/delete/"
+    assert staff("view_job").post(address, {"post": "yes"}).status_code == 403
+    uploader.post(address, {"post": "yes"})
+    assert "failed" not in text_of(uploader.get("/admin/"))
 
 
 @pytest.mark.parametrize(

@@ -169,6 +169,14 @@ def test_a_file_is_replaced_by_one_of_any_name(ingest, run_jobs, given):
     assert admin.get(f"/admin/upload/{link}").status_code == 404
 
 
+def test_a_replacement_may_bring_its_dtd(ingest, run_jobs):
+    document = ingest("birds", {"box/a.xml": note("heron")}).documents.get()
+    files = {"n.dtd": '<!ENTITY b "egret">', "b.xml": '<!DOCTYPE n SYSTEM "n.dtd"><n>&b;</n>'}
+    upload(superuser(), files, f"?replace={document.pk}")
+    run_jobs("ingest")
+    assert found(Client(), "egret") == names() == ["box/a.xml"]
+
+
 @pytest.mark.parametrize("files", [{"a.xml": "<a/>", "b.xml": "<b/>"}, {"a.zip": b"PK"}])
 def test_a_replacement_is_one_file(ingest, files):
     document = ingest("birds", {"a.xml": note("heron")}).documents.get()

@@ -13,7 +13,7 @@ from xmlsearch.admin.base import Deletion, ModelAdmin, first_of
 class DiscreetDeletion(ModelAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
         """Django would list each grant of a collection, and the user's log of changes."""
-        return first_of(objs), {str(self.opts.verbose_name_plural): len(objs)}, set(), []
+        return first_of(objs, len(objs)), {str(self.opts.verbose_name_plural): len(objs)}, set(), []
 
 
 admin.site.unregister([User, Group])

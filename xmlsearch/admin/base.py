@@ -53,9 +53,9 @@ def admin_url(name: str, *args: object, **query: object) -> str:
     return f"{path}?{urlencode({key: str(value) for key, value in query.items()})}".rstrip("?")
 
 
-def first_of(doomed: Any) -> list[str]:
+def first_of(doomed: Any, count: int) -> list[str]:
     """Lines for a confirmation page, which must stay short for any number of rows."""
     lines = [str(each) for each in doomed[:_NAMED_IN_A_DELETION]]
-    if (rest := len(doomed) - len(lines)) > 0:
+    if (rest := count - len(lines)) > 0:
         lines.append(f"… and {rest:,} more")
     return lines

@@ -115,7 +115,7 @@ class CollectionAdmin(ModelAdmin):
         """Django would list every file, block and job, and ask for permission to delete each."""
         files = sum(collection.file_count for collection in objs)
         lacking = {"document"} if files and not may(user_of(request), "delete_document") else set()
-        return first_of(objs), {"collections": len(objs), "files": files}, lacking, []
+        return first_of(objs, len(objs)), {"collections": len(objs), "files": files}, lacking, []
 
     @admin.action(description="Reindex selected collections", permissions=["change"])
     def reindex(self, request: HttpRequest, queryset: QuerySet[Collection]) -> None:

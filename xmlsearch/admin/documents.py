@@ -3,15 +3,17 @@
 from collections import defaultdict
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import filesizeformat
+from django.template.defaultfilters import filesizeformat, pluralize
+from django.template.response import TemplateResponse
 from django.urls import reverse
 
 from xmlsearch.admin.access import may_upload, user_of
-from xmlsearch.admin.base import CollectionFilter, Deletion, PartOfCollectionAdmin, first_of
+from xmlsearch.admin.base import CollectionFilter, PartOfCollectionAdmin, first_of
 from xmlsearch.models import Collection, Document
 from xmlsearch.storage.publishing import delete_documents
 
@@ -22,6 +24,7 @@ class DocumentAdmin(PartOfCollectionAdmin):
     list_filter = (CollectionFilter, ("problem", admin.EmptyFieldListFilter))
     search_fields = ("name",)
     ordering = ("collection_id", "name")
+    actions = ("delete_selected",)
 
     def get_fields(self, request: HttpRequest, obj: Document | None = None) -> Any:
         always = ["name", "collection", "file_size", "added", "sha256"]
@@ -48,19 +51,30 @@ class DocumentAdmin(PartOfCollectionAdmin):
             return self.add_view(request)
         return super().changeform_view(request, *args, **kwargs)
 
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
-        return first_of(objs), {"files": len(objs)}, set(), []
-
-    def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
-        # The log keeps names for ever, and a clear-out may have a hundred thousand.
-        return super().log_deletions(request, queryset[:100])
-
     def delete_model(self, request: HttpRequest, obj: Document) -> None:
         delete_documents(obj.collection, [obj.name])
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Document]) -> None:
+    @admin.action(description="Delete selected files", permissions=["delete"])
+    def delete_selected(
+        self, request: HttpRequest, queryset: QuerySet[Document]
+    ) -> HttpResponse | None:
+        """Django's own loads every row, and has the browser send back every id."""
+        if "post" not in request.POST:
+            context = {
+                **self.admin_site.each_context(request),
+                "title": "Delete files",
+                "opts": self.opts,
+                "count": queryset.count(),
+                "names": first_of(queryset, queryset.count()),
+                "selected": request.POST.getlist(ACTION_CHECKBOX_NAME),
+            }
+            return TemplateResponse(request, "admin/delete_files.html", context)
         names: dict[int, list[str]] = defaultdict(list)
-        for collection_id, name in queryset.values_list("collection", "name"):
+        for collection_id, name in queryset.values_list("collection", "name").iterator():
             names[collection_id].append(name)
         for collection in Collection.objects.filter(pk__in=names):
-            delete_documents(collection, names[collection.pk])
+            count = len(delete_documents(collection, names[collection.pk]))
+            done = f"Deleted {count:,} file{pluralize(count)} of {collection}."
+            self.log_change(request, collection, done)
+            self.message_user(request, done, messages.SUCCESS)
+        return None

@@ -63,7 +63,9 @@ class JobAdmin(PartOfCollectionAdmin):
         return could_start or may(user, "change_job")
 
     def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
-        """An upload can be withdrawn until it starts. Other work must get done."""
+        """An upload can be withdrawn until it starts. Other work must get done, or have failed."""
+        if obj and obj.state == Job.State.FAILED and self.has_retry_permission(request, obj):
+            return True
         needed = obj and (
             obj.state == Job.State.RUNNING
             or (obj.state == Job.State.WAITING and obj.kind != Job.Kind.INGEST)

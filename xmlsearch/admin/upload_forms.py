@@ -11,6 +11,7 @@ from xmlsearch.admin.collection_form import NAME_TAKEN
 from xmlsearch.admin.receiving import Destination, clean_folder
 from xmlsearch.catalog import collections_for
 from xmlsearch.ingest.archives import ARCHIVE_ENDINGS
+from xmlsearch.ingest.sniffing import DEFINITION_ENDINGS
 from xmlsearch.ingest.uploads import Staging
 from xmlsearch.limits import Refusal
 from xmlsearch.models import Collection, Document
@@ -33,8 +34,8 @@ class UploadForm(forms.Form):
     prune = forms.BooleanField(
         label="Delete the files that this upload lacks",
         required=False,
-        help_text="Only within the folder that the upload goes to. "
-        "With no folder, that is the whole collection.",
+        help_text="If you chose just one folder, or named one above, only within that. "
+        "Otherwise in the whole collection.",
     )
 
     def __init__(self, user: User, data: Any = None, **options: Any) -> None:
@@ -108,17 +109,18 @@ class UploadForm(forms.Form):
 
 
 class ReplacementForm(forms.Form):
-    """One file, under any name, to take the place of a document."""
+    """One file of any name, with the DTDs that it needs, to take the place of a document."""
 
     def __init__(self, document: Document, data: Any = None) -> None:
         super().__init__(data)
         self.document = document
 
     def arrange(self, staged: Staging, names: list[str]) -> Destination:
-        given = names[0].lower()
-        if len(names) > 1 or given.endswith(ARCHIVE_ENDINGS):
-            raise Refusal("Choose one XML file. For more, use “Upload files”.")
-        staged.rename(lambda _: self.document.name + (".gz" if given.endswith(".gz") else ""))
+        main = [name for name in names if not name.lower().endswith(DEFINITION_ENDINGS)]
+        if len(main) != 1 or main[0].lower().endswith(ARCHIVE_ENDINGS):
+            raise Refusal("Choose one XML file, and any DTD that it needs.")
+        new_name = self.document.name + (".gz" if main[0].lower().endswith(".gz") else "")
+        staged.rename(lambda name: new_name if name == main[0] else name)
         return Destination(self.document.collection)
 
 
