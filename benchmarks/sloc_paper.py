@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 
 from sloc.cooccurrence import UNBOUNDED, from_text
 from sloc.extraction import extract
-from sloc.metrics import Graph
 from sloc.regions import best_step, sweep
 from xmlsearch.documents import ReadOptions, read_pieces
 from xmlsearch.index import Block, build_block
@@ -32,7 +31,7 @@ def main() -> int:
         block = Block(path)
         stream = read_stream([(block, slot) for slot in range(len(block.slots))])
     base = from_text(extract(stream, keep_all=True), UNBOUNDED)
-    graph = Graph(len(base.concepts), base.sources(), base.targets, base.weights)
+    graph = base.graph()
     print(f"{base.unit_count:,} units, {graph.size:,} concepts, {len(graph.weights):,} arcs")
     print("    α      τ  clusters  largest  coverage      F")
     steps = sweep(graph, ALPHAS, leaf=True)

@@ -101,8 +101,8 @@ def _assemble(
         kept = np.flatnonzero((pairs[0] != pairs[1]) & (weights > 0))
         if bounds.arcs_per_concept < len(concepts):
             kept = kept[rank_within(pairs[0][kept], weights[kept]) < bounds.arcs_per_concept]
-        parts.append([weights[kept], *(column[kept].astype(np.int32) for column in pairs)])
-    weights, sources, targets, *shared = map(np.concatenate, zip(*parts, strict=True))
+        parts.append([column[kept].astype(np.int32) for column in pairs])
+    sources, targets, *shared = map(np.concatenate, zip(*parts, strict=True))
     first_arcs = sources.searchsorted(np.arange(len(concepts) + 1)).astype(np.int32)
     return KnowledgeBase(
         concepts,
@@ -110,6 +110,5 @@ def _assemble(
         document_count,
         first_arcs,
         narrow(targets),
-        weights,
         *map(narrow, shared),
     )

@@ -7,7 +7,7 @@ from dataclasses import asdict
 import numpy as np
 
 from sloc import cooccurrence
-from sloc.arrays import Bools, Ints, look_up, narrow, number, rank_within
+from sloc.arrays import Bools, Ints, look_up, number, rank_within
 from sloc.cooccurrence import Bounds
 from sloc.extraction import extract
 from sloc.knowledge import KnowledgeBase
@@ -33,7 +33,7 @@ def build_leaf(stream: Stream) -> Neighborhood:
     knowledge = cooccurrence.from_text(found, BOUNDS)
     rows = look_up(knowledge.concepts.keys, found.concepts.keys)[found.rows]
     kept = rows >= 0
-    occurrences = Occurrences(found.positions[kept], narrow(rows[kept]))
+    occurrences = Occurrences.of(found.positions[kept], rows[kept])
     return _cluster(knowledge, found.languages, occurrences, leaf=True)
 
 
@@ -42,7 +42,7 @@ def build_interior(children: Sequence[Neighborhood], bounds: Bounds = BOUNDS) ->
     spoken = Counter[str]()
     for child in children:
         spoken.update(dict.fromkeys(child.languages, child.knowledge.unit_count))
-    nowhere = Occurrences(np.zeros(0, np.int32), np.zeros(0, np.int32))
+    nowhere = Occurrences.of(np.zeros(0, np.int32), np.zeros(0, np.int32))
     return _cluster(knowledge, [code for code, _ in spoken.most_common()], nowhere, leaf=False)
 
 
@@ -77,7 +77,7 @@ def _cluster(
     concepts, eligible = knowledge.concepts, _eligible(knowledge)
     clustered = eligible & _is_established(knowledge)
     rows, local = np.flatnonzero(clustered), clustered.cumsum(dtype=np.int32) - 1
-    whole = Graph(len(concepts), knowledge.sources(), knowledge.targets, knowledge.weights)
+    whole = knowledge.graph()
     whole = whole.where(eligible[whole.sources] & eligible[whole.targets])
     graph = whole.where(clustered[whole.sources] & clustered[whole.targets])
     graph = Graph(len(rows), local[graph.sources], local[graph.targets], graph.weights)
@@ -93,7 +93,7 @@ def _cluster(
     centrality = np.bincount(own.targets, own.weights, graph.size) * concepts.readability(rows)
     centrality *= np.log1p(concepts.units[rows])
     members = rows[inside[np.lexsort((-centrality[inside], regions[inside]))]]
-    homes = np.full(len(concepts), -1, np.int32)
+    homes: Ints = np.full(len(concepts), -1, np.int32)
     homes[rows] = regions
     homes = _attach(whole, homes)
 

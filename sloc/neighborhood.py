@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 
-from sloc.arrays import Floats, Ints
+from sloc import storage
+from sloc.arrays import Floats, Ints, narrow, spans
 from sloc.knowledge import KnowledgeBase
 
 
@@ -14,8 +16,44 @@ from sloc.knowledge import KnowledgeBase
 class Occurrences:
     """Where a leaf's concepts are in its text. An interior node has none."""
 
-    positions: Ints  # ascending
+    # Occurrences are in the order of their positions, each split into a page and a byte.
+    page_starts: Ints
+    offsets: Ints
     rows: Ints  # of the leaf's concepts
+
+    @classmethod
+    def of(cls, positions: Ints, rows: Ints) -> Self:
+        pages = np.arange((positions.max(initial=0) >> 8) + 3) << 8
+        return cls(
+            positions.searchsorted(pages).astype(np.int32), positions.astype(np.uint8), narrow(rows)
+        )
+
+    def before(self, positions: Ints) -> Ints:
+        """How many occurrences precede each position."""
+        pages = np.minimum(positions >> 8, len(self.page_starts) - 2)
+        on_page, which = spans(self.page_starts[pages], self.page_starts[pages + 1])
+        earlier = which[self.offsets[on_page] < (positions & 255)[which]]
+        return self.page_starts[pages] + np.bincount(earlier, minlength=len(positions))
+
+
+@dataclass(frozen=True)
+class _Keys:
+    keys: Ints
+
+
+@dataclass(frozen=True)
+class _Concepts:
+    concepts: _Keys
+
+
+@dataclass(frozen=True)
+class LeafIndex:
+    """The part of a stored leaf that searches read. The rest of it is compressed."""
+
+    MAPPED = ("keys", "page_starts", "offsets", "rows")
+
+    knowledge: _Concepts
+    occurrences: Occurrences
 
 
 @dataclass(frozen=True)
@@ -45,6 +83,10 @@ class Neighborhood:
     def region_occurrences(self) -> Floats:
         """Of all the concepts at home in each region. The last is of those with no home."""
         return np.roll(np.bincount(self.homes + 1, self.knowledge.concepts.occurrences), -1)
+
+    def save(self, path: Path) -> None:
+        is_leaf = self.report["equation"] == 1
+        storage.save(path, self, only_mapped=LeafIndex.MAPPED if is_leaf else None)
 
     def region(self, number: int) -> Ints:
         return self.members[self.first_members[number] : self.first_members[number + 1]]

@@ -1,58 +1,90 @@
 """Keeps a dataclass of arrays in one file, and maps it back into memory. Nothing is pickled.
 
-Layout: a line of JSON with the plain fields and each array's type, offset and length, then the
-arrays. The line and every array are padded to a multiple of 8 bytes.
+Layout: the header below; a line of JSON with the plain fields and each array's type and place;
+then the arrays, each aligned to 8 bytes. The checksum covers everything after the header.
 """
 
 import json
 import mmap
+import struct
+import zlib
+from collections.abc import Container
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+import zstandard
 
 # Raise it when the layout, or anything about how a neighborhood is worked out, changes.
-VERSION = 1
+VERSION = 2
+
+_HEADER = struct.Struct("<IIQ")  # version, CRC-32, bytes that follow
+
+_FAULTS = FileNotFoundError, KeyError, TypeError, ValueError, struct.error, zstandard.ZstdError
 
 Stored = TypeVar("Stored")
 
 
 class Unreadable(Exception):
-    """The file is missing, cut short or of another version. Building again replaces it."""
+    """The file is missing, altered or of another version. Building again replaces it."""
 
 
-def save(path: Path, value: object) -> None:
+def save(path: Path, value: object, *, only_mapped: Container[str] | None = None) -> None:
+    """With `only_mapped`, the arrays in fields of other names are compressed."""
     body = bytearray()
 
-    def describe(part: Any) -> Any:
+    def describe(name: str, part: Any) -> Any:
         if is_dataclass(part):
-            return {field.name: describe(getattr(part, field.name)) for field in fields(part)}
+            return {
+                each.name: describe(each.name, getattr(part, each.name)) for each in fields(part)
+            }
         if not isinstance(part, np.ndarray):
             return part
+        data, is_packed = part.tobytes(), only_mapped is not None and name not in only_mapped
+        if is_packed:
+            # The high bytes of small numbers compress best side by side.
+            planes = np.frombuffer(data, np.uint8).reshape(-1, part.itemsize).T
+            data = zstandard.compress(planes.tobytes(), 3)
         start = len(body)
-        body.extend(part.tobytes() + bytes(-part.nbytes % 8))
-        return {"dtype": part.dtype.str, "offset": start, "count": len(part)}
+        body.extend(data + bytes(-len(data) % 8))
+        return {"dtype": part.dtype.str, "range": [start, start + len(data)], "packed": is_packed}
 
-    heading = json.dumps([VERSION, describe(value), len(body)]).encode()
+    listing = json.dumps(describe("", value)).encode()
+    listing += b" " * (~len(listing) % 8) + b"\n"
+    header = _HEADER.pack(VERSION, zlib.crc32(body, zlib.crc32(listing)), len(listing) + len(body))
     with path.open("wb") as file:
-        file.writelines([heading, b" " * (~len(heading) % 8), b"\n", body])
+        file.writelines([header, listing, body])
 
 
-def load(path: Path, kind: type[Stored]) -> Stored:
+def load(path: Path, kind: type[Stored], *, checked: bool = False) -> Stored:
+    """Reads the fields that `kind` has, which may be fewer than were saved."""
+
     def restore(described: Any, part: Any) -> Any:
         if isinstance(part, type) and is_dataclass(part):
-            return part(*(restore(described[field.name], field.type) for field in fields(part)))
-        is_array = isinstance(described, dict) and "dtype" in described
-        return np.frombuffer(body, **described) if is_array else described
+            return part(*(restore(described[each.name], each.type) for each in fields(part)))
+        if not (isinstance(described, dict) and "dtype" in described):
+            return described
+        data, dtype = body[slice(*described["range"])], np.dtype(described["dtype"])
+        if not described["packed"]:
+            return np.frombuffer(data, dtype)
+        planes = np.frombuffer(zstandard.decompress(data), np.uint8).reshape(dtype.itemsize, -1)
+        return np.frombuffer(planes.T.tobytes(), dtype)
 
     try:
         with path.open("rb") as file:
-            version, described, size = json.loads(file.readline())
-            body = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))[file.tell() :]
-        if (version, size) != (VERSION, len(body)):
-            raise ValueError("it is cut short or of another version")
+            version, checksum, size = _HEADER.unpack(file.read(_HEADER.size))
+            whole = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            if (version, _HEADER.size + size) != (VERSION, len(whole)):
+                raise ValueError("it is cut short or of another version")
+            if checked and zlib.crc32(whole[_HEADER.size :]) != checksum:
+                raise ValueError("it does not match its checksum")
+            described, body = json.loads(file.readline()), whole[file.tell() :]
         restored: Stored = restore(described, kind)
-    except (FileNotFoundError, KeyError, TypeError, ValueError) as error:
+    except _FAULTS as error:
         raise Unreadable(f"{path.name} cannot be read: {error}") from error
     return restored
+
+
+def verify(path: Path) -> None:
+    load(path, dict, checked=True)

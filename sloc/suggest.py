@@ -64,7 +64,9 @@ def narrowing(
     presence = counts * 2.2 / (counts + (0.3 + 0.9 * lengths / lengths.mean())[hits])  # as in BM25
     rarity = np.log((knowledge.unit_count + 1) / concepts.units[rows])
     # A region of everyday words would otherwise be strong in any hits at all.
-    telling = rarity / neighborhood.region_occurrences[neighborhood.homes[rows]] ** 0.25
+    telling = (
+        rarity / np.maximum(neighborhood.region_occurrences[neighborhood.homes[rows]], 1) ** 0.25
+    )
     homes = neighborhood.homes[rows] if use_regions else None
     belief, backing = _weigh_hits(evidence, hits, presence * telling[columns], homes, columns)
 
@@ -137,10 +139,10 @@ def _softened(scores: Floats, sharpness: float) -> Floats:
 def _arcs_from(neighborhood: Neighborhood, sources: Ints, rows: Ints) -> Floats:
     """For each of the ascending rows, the weight that leads to it. Rare sources count more."""
     knowledge = neighborhood.knowledge
-    arcs, source = spans(knowledge.first_arcs[sources], knowledge.first_arcs[sources + 1])
+    source, targets, weights = knowledge.arcs_from(sources)
     rarity = np.log((knowledge.unit_count + 1) / knowledge.concepts.units[sources])
-    at = look_up(rows, knowledge.targets[arcs])
-    return np.bincount(at + 1, knowledge.weights[arcs] * rarity[source], len(rows) + 1)[1:]
+    at = look_up(rows, targets)
+    return np.bincount(at + 1, weights * rarity[source], len(rows) + 1)[1:]
 
 
 def widening(neighborhood: Neighborhood, asked: Asked) -> Iterator[int]:
@@ -149,8 +151,7 @@ def widening(neighborhood: Neighborhood, asked: Asked) -> Iterator[int]:
     sources = asked.concepts(neighborhood)
     regions = np.unique(homes[sources][homes[sources] >= 0])
     mates, _ = spans(neighborhood.first_members[regions], neighborhood.first_members[regions + 1])
-    arcs, _ = spans(knowledge.first_arcs[sources], knowledge.first_arcs[sources + 1])
-    rows = np.union1d(neighborhood.members[mates], knowledge.targets[arcs])
+    rows = np.union1d(neighborhood.members[mates], knowledge.arcs_from(sources)[1])
     rows = rows[homes[rows] >= 0]
     merit = _scaled(_arcs_from(neighborhood, sources, rows)) + 0.5 * np.isin(homes[rows], regions)
     concepts = knowledge.concepts

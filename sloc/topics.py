@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sloc.arrays import Floats, Ints, look_up, spans
+from sloc.arrays import Floats, Ints, look_up
 from sloc.neighborhood import Neighborhood
 
 
@@ -15,11 +15,10 @@ class Counterpart(NamedTuple):
 
 def weights_among(neighborhood: Neighborhood, rows: Ints) -> Floats:
     """A square table: the weight of the arc from each of these concepts to each other one."""
-    knowledge = neighborhood.knowledge
-    arcs, sources = spans(knowledge.first_arcs[rows], knowledge.first_arcs[rows + 1])
-    inside, targets = np.nonzero(knowledge.targets[arcs, None] == rows)
+    sources, targets, weights = neighborhood.knowledge.arcs_from(rows)
+    inside, columns = np.nonzero(targets[:, None] == rows)
     table = np.zeros((len(rows), len(rows)))
-    table[sources[inside], targets] = knowledge.weights[arcs[inside]]
+    table[sources[inside], columns] = weights[inside]
     return table
 
 

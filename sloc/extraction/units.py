@@ -27,7 +27,9 @@ def _since(starts: Bools) -> Ints:
 def find_units(gaps: Ints) -> Ints:
     """Each word's unit: its record, or a passage of whole fields if the record is long."""
     in_field = _since(gaps >= FIELD)
-    may_cut = in_field % LONG_FIELD_WORDS == 0
+    fields = numbered(gaps, FIELD)
+    is_long = (np.bincount(fields) > LONG_FIELD_WORDS)[fields]
+    may_cut = (in_field == 0) | (is_long & (in_field % PASSAGE_WORDS == 0))
     passage = (_since(gaps >= RECORD) - _since(may_cut)) // PASSAGE_WORDS
     return (run_starts(passage) | (gaps >= RECORD)).cumsum(dtype=np.int32) - 1
 

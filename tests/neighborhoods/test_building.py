@@ -11,6 +11,7 @@ from xmlsearch.models import Job, Worker
 from xmlsearch.neighborhoods import building
 from xmlsearch.neighborhoods.building import rebuild, request_afresh
 from xmlsearch.neighborhoods.models import Node
+from xmlsearch.neighborhoods.verifying import verify_neighborhoods
 from xmlsearch.storage.folder import NEIGHBORHOODS, locate
 from xmlsearch.storage.publishing import delete_documents
 from xmlsearch.storage.sweeper import sweep
@@ -109,6 +110,21 @@ def test_lost_files_are_built_again(ingest, suggested):
     locate(Node.objects.get(level=0).file).unlink()
     assert rebuild(collection).built == 1
     assert suggested("yeast") == BAKING
+
+
+def test_a_flipped_byte_in_any_file_is_noticed_and_mended(ingest, run_jobs, suggested):
+    trees = ingest("c", FILES), ingest("other", FILES), None
+    rebuild(trees[0])
+    rebuild(trees[1])
+    building.rebuild_site()
+    for path in locate(NEIGHBORHOODS).iterdir():
+        data = bytearray(path.read_bytes())
+        data[-20] ^= 1
+        path.write_bytes(data)
+    assert [len(verify_neighborhoods(tree)) for tree in trees] == [3, 3, 1]
+    run_jobs()
+    assert [verify_neighborhoods(tree) for tree in trees] == [[], [], []]
+    assert suggested("yeast", collection="c") == BAKING
 
 
 def test_afresh_reuses_no_node(ingest, run_jobs):

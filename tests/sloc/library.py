@@ -41,12 +41,13 @@ class Library(Shelf):
         ]
         self.root = build_interior(leaves)
         files = {self._save(leaf): plan.members for leaf, plan in zip(leaves, plans, strict=True)}
-        self.manifest = self.folder / self._save(contents.manifest(self._save(self.root), files))
+        self.manifest = self.folder / f"{next(self.files)}.manifest"
+        storage.save(self.manifest, contents.manifest(self._save(self.root), files))
         return self
 
     def _save(self, value):
         name = f"{next(self.files)}.sloc"
-        storage.save(self.folder / name, value)
+        value.save(self.folder / name)
         return name
 
     @property

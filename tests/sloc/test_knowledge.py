@@ -10,7 +10,7 @@ from pytest import approx
 from sloc import cooccurrence, storage
 from sloc.cooccurrence import UNBOUNDED, from_text, merge
 from sloc.extraction import extract
-from sloc.neighborhood import Neighborhood
+from sloc.neighborhood import Neighborhood, Occurrences
 from sloc.topics import counterpart
 from tests.sloc.library import Library
 from tests.sloc.texts import SUBJECTS, notes, paragraphs
@@ -25,7 +25,7 @@ def knowledge(folder, name, texts, bounds=UNBOUNDED):
 
 def arcs(base):
     texts = base.concepts.texts.tolist()
-    triples = zip(base.sources(), base.targets, base.weights.tolist(), strict=True)
+    triples = zip(*(column.tolist() for column in base.graph()[1:]), strict=True)
     return {(texts[source], texts[target]): weight for source, target, weight in triples}
 
 
@@ -100,8 +100,9 @@ def test_a_region_finds_its_counterpart_elsewhere(planted, tmp_path):
     assert counterpart(node, sailing, other) is None
 
 
-def test_a_neighborhood_is_mapped_back_whole(planted, tmp_path):
-    storage.save(tmp_path / "n", planted.root)
+@pytest.mark.parametrize("only_mapped", [None, ["homes"]])
+def test_a_neighborhood_is_read_back_whole(planted, tmp_path, only_mapped):
+    storage.save(tmp_path / "n", planted.root, only_mapped=only_mapped)
     loaded = storage.load(tmp_path / "n", Neighborhood)
     assert arcs(loaded.knowledge) == arcs(planted.root.knowledge)
     assert (regions(loaded), loaded.report) == (regions(planted.root), planted.root.report)
@@ -115,3 +116,11 @@ def test_a_file_cut_short_is_unreadable(planted, tmp_path, kept):
     path.write_bytes(path.read_bytes()[:kept])
     with pytest.raises(storage.Unreadable):
         storage.load(path, Neighborhood)
+
+
+def test_occurrences_are_found_by_position():
+    positions = np.sort(np.random.default_rng(0).integers(0, 3000, 400))
+    every = np.arange(4000)
+    assert np.array_equal(
+        Occurrences.of(positions, positions).before(every), positions.searchsorted(every)
+    )

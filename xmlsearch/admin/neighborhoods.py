@@ -1,6 +1,7 @@
 """The hierarchy in the admin: each node's state, its measures and plots, and a way to rebuild."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import admin
@@ -12,17 +13,22 @@ from xmlsearch.admin.base import CollectionFilter, ModelAdmin
 from xmlsearch.catalog import collections_for
 from xmlsearch.models import Job
 from xmlsearch.neighborhoods.models import Node
+from xmlsearch.storage.folder import locate
+
+
+@dataclass
+class _Reported:
+    report: dict[str, Any]
 
 
 def _report(node: Node) -> dict[str, Any]:
     """Empty if the node has no file that can be read."""
-    from sloc.storage import Unreadable
-    from xmlsearch.neighborhoods.nodes import open_node
+    from sloc.storage import Unreadable, load
 
     if "report" not in vars(node):
         vars(node)["report"] = {}
         with suppress(Unreadable):
-            vars(node)["report"] = open_node(node).report if node.file else {}
+            vars(node)["report"] = load(locate(node.file), _Reported).report if node.file else {}
     report: dict[str, Any] = vars(node)["report"]
     return report
 

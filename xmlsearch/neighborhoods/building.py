@@ -167,7 +167,9 @@ def _publish(collection: Collection, nodes: Sequence[Node], contents: Contents) 
     leaves = {_name(node): node.members for node in nodes if not node.level}
     manifest = contents.manifest(_name(nodes[-1]), leaves) if nodes else None
     with suppress(storage.Unreadable):
-        old = collection.neighborhood and storage.load(locate(collection.neighborhood), Manifest)
+        old = collection.neighborhood and storage.load(
+            locate(collection.neighborhood), Manifest, checked=True
+        )
         if old and old == manifest:
             return
     with drafting() as draft:

@@ -24,6 +24,7 @@ from xmlsearch.text.folding import exact, fold
 from xmlsearch.text.markers import without_markers
 
 _MOST_COUNTERPARTS = 6
+_MOST_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -86,20 +87,24 @@ def collection_level(source: Published) -> Level:
     return Level(source.index.title, source.index.name, 0, source.root, source.still_has)
 
 
-def part_levels(source: Published) -> list[Level]:
-    """None if one leaf is the whole collection."""
-    index, count = source.index, len(source.manifest.leaves)
+def part_count(source: Published) -> int:
+    """0 if one leaf is the whole collection."""
+    return len(source.manifest.leaves) if source.manifest.leaves[1:] else 0
+
+
+def part_level(source: Published, part: int) -> Level | None:
     with suppress(storage.Unreadable):
-        return [
-            Level(
-                f"{index.title}, part {at + 1}",
-                index.name,
-                at + 1,
-                source.leaf(at),
-                source.still_has,
-            )
-            for at in range(count if count > 1 else 0)
-        ]
+        leaf, index = storage.load(source.leaf_file(part - 1), Neighborhood), source.index
+        return Level(f"{index.title}, part {part}", index.name, part, leaf, source.still_has)
+    return None
+
+
+def parts_with(source: Published, key: int) -> list[Level]:
+    """The few parts that use a concept most. Only those are unpacked."""
+    with suppress(storage.Unreadable):
+        uses = np.array([source.uses(at, key) for at in range(part_count(source))])
+        best = [at for at in np.argsort(-uses, kind="stable")[:_MOST_PARTS].tolist() if uses[at]]
+        return [level for at in best if (level := part_level(source, at + 1))]
     return []
 
 

@@ -31,9 +31,11 @@ def open_node(node: Node) -> Neighborhood:
 
 def is_built(node: Node) -> bool:
     try:
-        return bool(node.file and open_node(node))
+        if node.file:
+            storage.verify(locate(node.file))
     except storage.Unreadable:
         return False
+    return bool(node.file)
 
 
 def earlier_plans(collection: Collection | None) -> list[Plan]:
@@ -106,7 +108,7 @@ def build(node: Node, places: Mapping[str, Place], *, wait: bool) -> bool:
             built = hierarchy.build_leaf(read_stream(pieces))
         with drafting() as draft:
             node.file = draft.new_file(NEIGHBORHOODS, ".sloc")
-            storage.save(locate(node.file), built)
+            built.save(locate(node.file))
             draft.seal([node.file])
             row.update(file=node.file, built=timezone.now(), seconds=time.monotonic() - began)
         return True

@@ -12,7 +12,7 @@ import numpy as np
 from sloc import storage
 from sloc.arrays import look_up, spans
 from sloc.concepts import concept_keys
-from sloc.neighborhood import Neighborhood
+from sloc.neighborhood import LeafIndex, Neighborhood
 from xmlsearch.arrays import NO_INTS, Ints
 from xmlsearch.index import Block, BlockRef, CollectionIndex, Snapshot, open_snapshot
 from xmlsearch.index.hits import Hits
@@ -65,11 +65,8 @@ class Published:
         self.index = index
         self._folder = path.parent
         self.manifest = storage.load(path, Manifest)
-        self.root = self._load(self.manifest.root)
-        self._leaves: dict[int, Neighborhood] = {}
-
-    def _load(self, file: str) -> Neighborhood:
-        return storage.load(self._folder / file, Neighborhood)
+        self.root = storage.load(path.parent / self.manifest.root, Neighborhood)
+        self._leaves: dict[int, LeafIndex] = {}
 
     @cached_property
     def is_current(self) -> bool:
@@ -90,12 +87,9 @@ class Published:
         shift = self.manifest.start[at] - block.opening[block.roots[slots]].astype(np.int64)
         owners, keys = [NO_INTS], [NO_INTS]
         for number in set(leaves.tolist()) - {-1}:
-            leaf, here = self.leaf(number), np.flatnonzero(leaves == number)
-            positions = leaf.occurrences.positions
-            first, end = (
-                positions.searchsorted((tags[elements[here]] + shift[here]).astype(positions.dtype))
-                for tags in (block.opening, block.closing)
-            )
+            leaf, here = self._leaf_index(number), np.flatnonzero(leaves == number)
+            tags = np.stack([block.opening[elements[here]], block.closing[elements[here]]])
+            first, end = leaf.occurrences.before((tags + shift[here]).ravel()).reshape(2, -1)
             taken = np.minimum(end - first, most)
             steps, owner = spans(np.zeros_like(taken), taken)
             chosen = first[owner] + steps * (end - first)[owner] // taken[owner]
@@ -104,9 +98,18 @@ class Published:
         rows = look_up(self.root.knowledge.concepts.keys, np.concatenate(keys))
         return np.concatenate(owners)[rows >= 0], rows[rows >= 0]
 
-    def leaf(self, number: int) -> Neighborhood:
+    def uses(self, number: int, key: int) -> int:
+        """How often a leaf has a concept."""
+        leaf = self._leaf_index(number)
+        [row] = look_up(leaf.knowledge.concepts.keys, np.array([key])).tolist()
+        return int(np.count_nonzero(leaf.occurrences.rows == row)) if row >= 0 else 0
+
+    def leaf_file(self, number: int) -> Path:
+        return self._folder / self.manifest.leaves[number]
+
+    def _leaf_index(self, number: int) -> LeafIndex:
         if number not in self._leaves:
-            self._leaves[number] = self._load(self.manifest.leaves[number])
+            self._leaves[number] = storage.load(self.leaf_file(number), LeafIndex)
         return self._leaves[number]
 
 

@@ -16,7 +16,9 @@ from xmlsearch.neighborhoods.levels import (
     Topic,
     collection_level,
     describe,
-    part_levels,
+    part_count,
+    part_level,
+    parts_with,
     site_level,
 )
 from xmlsearch.search.evidence import published
@@ -34,7 +36,7 @@ class _Shown:
     collection: CollectionIndex | None
     concept: str
     level: Level | None = None  # None until it is built
-    parts: list[Level] = field(default_factory=list)
+    parts: int = 0
     topics: list[Topic] = field(default_factory=list)
     found: str = ""  # the concept asked for, as the text spells it
     page: int = 1
@@ -53,15 +55,17 @@ def _read(request: HttpRequest) -> _Shown:
     shown = _Shown(visible.collections, site is not None, collection, concept, site)
 
     others = [*filter(None, [site]), *map(collection_level, sources.values())]
+    source = sources.get(collection.name) if collection else None
     if collection:
-        source = sources.get(collection.name)
-        shown.parts = part_levels(source) if source else []
+        shown.parts = part_count(source) if source else 0
         shown.level = collection_level(source) if source else None
-        if part := read_number(request, "part", 0, len(shown.parts)):
-            shown.level = shown.parts[part - 1]
+        if (part := read_number(request, "part", 0, shown.parts)) and source:
+            shown.level = part_level(source, part)
     if not (level := shown.level):
         return shown
-    others += shown.parts if concept else []
+    row = level.find(concept) if concept else None
+    if source and row is not None:
+        others += parts_with(source, int(level.neighborhood.knowledge.concepts.keys[row]))
     others = [o for o in others if (o.collection, o.part) != (level.collection, level.part)]
 
     if not concept:
@@ -70,7 +74,7 @@ def _read(request: HttpRequest) -> _Shown:
         shown.page = read_number(request, "page", 1, shown.pages, least=1)
         regions = range(count)[(shown.page - 1) * PER_PAGE :][:PER_PAGE]
         shown.topics = [topic for at in regions if (topic := describe(level, at, others))]
-    elif (row := level.find(concept)) is not None:
+    elif row is not None:
         topic = describe(level, int(level.neighborhood.homes[row]), others, also=row)
         shown.topics, shown.found = [topic] if topic else [], level.text(row) or ""
     return shown
@@ -93,7 +97,7 @@ def topics_json(request: HttpRequest) -> HttpResponse:
         {
             "collection": shown.collection and shown.collection.name,
             "built": shown.level is not None,
-            "parts": len(shown.parts),
+            "parts": shown.parts,
             "total": shown.level.neighborhood.region_count if shown.level else 0,
             "page": shown.page,
             "pages": shown.pages,
