@@ -47,6 +47,11 @@ def jobs_for(user: User) -> QuerySet[Job]:
     return Job.objects.filter(collection__in=collections_for(user)).defer("arguments")
 
 
+def collection_named(user: User, name: str) -> Collection | None:
+    """Compared here, because PostgreSQL fails on some text, such as a NUL."""
+    return next((each for each in collections_for(user) if each.name == name), None)
+
+
 def keep_access(user: User, collection: Collection) -> bool:
     """Open a private collection to whoever made it so. Says whether that was needed."""
     if collections_for(user).filter(pk=collection.pk).exists():

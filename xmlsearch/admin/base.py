@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from xmlsearch.admin.access import collection_named, user_of
 from xmlsearch.catalog import collections_for
 
 # What ModelAdmin.get_deleted_objects returns: lines, counts, permissions lacking, and obstacles.
@@ -45,7 +46,10 @@ class CollectionFilter(admin.SimpleListFilter):
         return True  # Otherwise Django would not apply it.
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(collection__name=self.value()) if self.value() else queryset
+        if not (name := self.value()):
+            return queryset
+        chosen = collection_named(user_of(request), name)
+        return queryset.filter(collection=chosen) if chosen else queryset.none()
 
 
 def admin_url(name: str, *args: object, **query: object) -> str:

@@ -8,10 +8,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
-from xmlsearch.admin.access import UPLOAD, jobs_for, may, require, user_of
+from xmlsearch.admin.access import UPLOAD, collection_named, jobs_for, may, require, user_of
 from xmlsearch.admin.collection_form import NAME_TAKEN
 from xmlsearch.admin.receiving import Destination, clean_folder, receive_file, receive_form, submit
-from xmlsearch.catalog import UnknownCollection, collections_for
+from xmlsearch.catalog import UnknownCollection
 from xmlsearch.ingest.listing import clean_name
 from xmlsearch.ingest.uploads import staging
 from xmlsearch.jobs.failures import explain, is_disk_full
@@ -86,7 +86,7 @@ def _destination(request: HttpRequest, name: str) -> Destination:
 
 
 def _target(request: HttpRequest, name: str, private: bool) -> Collection:
-    if existing := collections_for(request.user).filter(name=name).first():
+    if existing := collection_named(user_of(request), name):
         if private and not existing.private:
             raise Refusal(f"“{name}” exists and is public. Make it private in the admin first.")
         return existing
@@ -115,7 +115,7 @@ def _delete_collection(request: HttpRequest, collection: str) -> HttpResponse:
 
 
 def _existing(request: HttpRequest, name: str) -> Collection:
-    if collection := collections_for(request.user).filter(name=name).first():
+    if collection := collection_named(user_of(request), name):
         return collection
     raise UnknownCollection(name)
 
