@@ -33,6 +33,8 @@ DJANGO_DATABASE_COMMANDS = {
 def configure_process() -> None:
     """Set what every process needs before Django and NumPy are imported."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "xmlsearch.settings"
+    # Private collections and sessions stay private even in a folder that others can list.
+    os.umask(0o077)
     # Work is spread over processes, so a pool of BLAS threads in each would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Each open block, and each file of an upload, holds a descriptor.

@@ -2,14 +2,20 @@
 
 import gzip
 import io
+import os
+import re
 import resource
+import subprocess
 import sys
+import termios
+import time
 import zipfile
 
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.stored import found
+from tests.installation import wait_for
+from tests.stored import found, records
 from xmlsearch import limits
 from xmlsearch.cli import COMMANDS
 from xmlsearch.models import Collection
@@ -102,3 +108,21 @@ def test_input_past_each_limit_is_refused_by_name_within_caps_on_memory_and_time
     assert causes.keys() == files.keys()
     assert all("limit" in cause for cause in causes.values()), causes
     assert done.stdout == "c: 1 added, 6 refused\n"
+
+
+def test_a_terminal_shows_progress(installation):
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    hold = installation.folder / "hold"
+    hold.touch()
+    folder = installation.write({"a.xml": records(2000)})
+    arguments = [sys.executable, "-m", "tests.jobs.small_blocks", "ingest", "c", folder]
+    env = installation.env | {"HOLD": str(hold)}
+    with subprocess.Popen(arguments, env=env, stdout=subprocess.DEVNULL, stderr=terminal):
+        try:
+            wait_for(lambda: any(hold.parent.glob("hold.*")))
+            time.sleep(0.6)  # Quick work shows no bar.
+        finally:
+            hold.unlink()
+    os.set_blocking(screen, False)
+    assert re.search(rb"Ingesting c +\d+%", os.read(screen, 4096))

@@ -163,3 +163,8 @@ def test_an_ingest_with_no_xml_creates_nothing(data_folder, tmp_path):
         ingest_paths("c", [write_files(tmp_path / "in", {"notes.txt": "fig"})])
     assert not Collection.objects.exists()
     assert not files_on_disk()
+
+
+def test_the_folder_to_ingest_into_lies_within_the_collection(ingest):
+    with pytest.raises(Refusal, match="cannot be a folder"):
+        ingest("c", {"a.xml": FIG}, into="x/../..")

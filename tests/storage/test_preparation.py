@@ -16,8 +16,7 @@ def test_first_commands_at_once_all_succeed_and_lose_no_file(installation):
     assert [writer.wait(120) for writer in writers] == [0] * 6
     assert [installation.search(q)["total"] for q in ("fig", "yew")] == [6, 1]
     installation.run("verify")
-    assert (installation.data / "secret_key").stat().st_mode & 0o077 == 0
-    assert installation.data.stat().st_mode & 0o077 == 0
+    assert not any(path.stat().st_mode & 0o077 for path in installation.data.rglob("*"))
 
 
 def test_originals_are_not_swept_away_when_the_database_is_the_wrong_one(installation):

@@ -91,6 +91,8 @@ def build(
         order += 1
         pool.submit(_build_piece, piece, options, draft, order)
         collect(leaving=pool.width + 1)
+        if piece.name in built.refused:
+            raise built.refused[piece.name]
 
     with pool:
         for batch in _batches(small, pool.width):

@@ -82,8 +82,14 @@ def clean_name(name: str) -> str:
     return "/".join(step for step in name.split("/") if step not in ("", "."))
 
 
+def _leads_out(name: str) -> bool:
+    return ".." in name.split("/")
+
+
 def _combine(parts: list[tuple[str, Listing]], into: str) -> Listing:
     """Where two parts hold XML of the same name, each keeps its own name as a folder."""
+    if _leads_out(clean_name(into)) or len(clean_name(into).encode()) > limits.FILE_NAME_BYTES:
+        raise Refusal(f"“{into}” cannot be a folder of the collection.")
     seen: dict[str, tuple[str, Source]] = {}
     clashing: set[str] = set()
     for origin, part in parts:
@@ -127,7 +133,7 @@ class _Walker:
         """A file whose name someone else chose: a member of an archive, or part of an upload."""
         name = clean_name(source.name)
         source = source._replace(name=posixpath.join(folder, name))
-        if ".." in name.split("/"):
+        if _leads_out(name):
             self.listing.refused[source.name] = Refusal("its name leads out of the collection")
         elif any(map(is_hidden, name.split("/"))):
             self.listing.skipped[source.name] = "hidden"
