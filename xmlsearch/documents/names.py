@@ -1,5 +1,8 @@
 """Names of elements, and the attributes by which the reader passes facts on to the table."""
 
+import json
+from collections import Counter
+
 from lxml import etree
 
 Element = etree._Element
@@ -31,6 +34,12 @@ def folded_name(name: str) -> str:
 
 def path_of(element: Element) -> Path:
     return tuple(local_name(step.tag) for step in [element, *element.iterancestors()][::-1])
+
+
+def earlier_children(container: Element | None) -> Counter[str]:
+    """How many children of each local name an element had in earlier pieces."""
+    facts = None if container is None else container.get(CONTAINER)
+    return Counter(json.loads(facts).get("before", {}) if facts else {})
 
 
 def serialize(element: Element) -> bytes:

@@ -21,6 +21,7 @@ _PROLOG = re.compile(
     re.DOTALL,
 )
 _NAMED_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(\w+);")
+_INTERNAL = re.compile(rb"""["']\s*internal\s*["']""", re.IGNORECASE)
 _STANDARD_DTD = "xmlsearch-standard-entities"
 # Faults that cannot affect the text. libxml2 stops reporting after 100, so fewer are tolerated.
 _HARMLESS = re.compile("DTD_|WAR_NS_URI")
@@ -88,6 +89,7 @@ class _Resolver(etree.Resolver):
         self._companion = companion
         self._used = used
         self.missing: list[str] = []
+        self.may_default_to_internal = False
 
     def resolve(self, url: str | None, public_id: str | None, context: Any, /) -> Any:
         found = self._companion(url) if url and url != _STANDARD_DTD else None
@@ -96,6 +98,7 @@ class _Resolver(etree.Resolver):
             found = _standard_entities(self._used)
         elif self._used is not None:
             self._used.update(_NAMED_ENTITY.findall(found))
+        self.may_default_to_internal |= bool(_INTERNAL.search(found))
         return self.resolve_string(found or b" ", context, base_url=url)
 
 
@@ -111,6 +114,9 @@ class Parser:
             body = _with_external_dtd(body)
         body = byte_order_mark + body
         self._resolver = _Resolver(companion, used)
+        self._resolver.may_default_to_internal = b"<!ATTLIST" in body and bool(
+            _INTERNAL.search(body)
+        )
         self._root: Element | None = None
         self._parser = self._new_parser(events=())
         if not is_whole:
@@ -118,9 +124,13 @@ class Parser:
             self._parser = self._new_parser(events=("start",), tag=self._root_tag(body))
         self.feed(body)
 
-    @property
-    def root(self) -> Element:
+    def tree(self) -> Element:
+        """What has been parsed so far."""
         assert self._root is not None
+        # Of a DTD's default attributes only this one is applied, since ignoring it would leak.
+        for element in self._root.iter() if self._resolver.may_default_to_internal else ():
+            if element.get("audience", "").strip().lower() == "internal":
+                element.set("audience", "internal")
         return self._root
 
     def feed(self, chunk: bytes) -> None:

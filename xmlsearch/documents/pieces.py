@@ -11,7 +11,15 @@ from lxml import etree
 from xmlsearch import limits
 from xmlsearch.documents.chunking import Readable, read_chunks
 from xmlsearch.documents.escaped_html import find_html_paths
-from xmlsearch.documents.names import CONTAINER, RESERVED, Element, Path, local_name, serialize
+from xmlsearch.documents.names import (
+    CONTAINER,
+    RESERVED,
+    Element,
+    Path,
+    earlier_children,
+    local_name,
+    serialize,
+)
 from xmlsearch.documents.options import ReadOptions
 from xmlsearch.documents.parsing import Companion, Parser
 from xmlsearch.documents.records import infer_routes, mark_containers
@@ -44,10 +52,10 @@ def read_pieces(
     cutter = _Cutter(name, options)
     if following:
         for chunk in chain([following], chunks):
-            yield from cutter.cut(parser.root)
+            yield from cutter.cut(parser.tree())
             parser.feed(chunk)
     parser.close()
-    yield cutter.rest(parser.root)
+    yield cutter.rest(parser.tree())
 
 
 class _Cutter:
@@ -117,8 +125,7 @@ class _Cutter:
 
 def _drop_finished_children(container: Element) -> None:
     """Leaves the last child, and a count of the others so that XPaths can number on from them."""
-    facts = json.loads(container.attrib[CONTAINER])
-    before = Counter[str](facts.get("before", {}))
+    facts, before = json.loads(container.attrib[CONTAINER]), earlier_children(container)
     for tag, count in Counter(child.tag for child in container[:-1]).items():
         before[local_name(tag)] += count
     container.set(CONTAINER, json.dumps(facts | {"before": before}))

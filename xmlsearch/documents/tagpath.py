@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from xmlsearch.documents.names import local_name
+from xmlsearch.documents.names import Element, earlier_children, local_name
 from xmlsearch.limits import NESTING, Refusal
 from xmlsearch.text.markers import without_markers
 
@@ -116,12 +116,21 @@ def as_xpath(path: TagPath) -> etree.XPath:
     expression = "".join(
         ("//" if step.anywhere_below else "/")
         + named(step.name)
-        + ("" if step.position is None else f"[{step.position}]")
+        + (
+            ""
+            if step.position is None or step.name[0] == "@"
+            else f"[position() + earlier() = {step.position}]"
+        )
         + "".join(map(condition, step.predicates))
         for step in path
     )
     functions = {
         (None, "given"): lambda _, number: strings[int(number)],
         (None, "folded"): lambda _, name: name.casefold(),
+        (None, "earlier"): lambda at: _earlier_siblings(at.context_node),
     }
     return etree.XPath(expression, extensions=functions)
+
+
+def _earlier_siblings(element: Element) -> int:
+    return earlier_children(element.getparent())[local_name(element.tag)]
