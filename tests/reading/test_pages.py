@@ -12,7 +12,7 @@ from tests.shelf import Shelf
 from xmlsearch import limits
 from xmlsearch.reading import NotFound, locate, open_page, paging
 
-SEEDS = range(int(os.environ.get("SEEDS", "15")))
+SEEDS = range(int(os.environ.get("SEEDS", "20")))
 
 
 def opened(shelf, xpath="", q="", tag="", name="a.xml", **options):

@@ -111,3 +111,11 @@ def test_escaped_html_is_read_as_text_and_kept_in_the_source(show):
     xml = f"<items>{'<item><d>&lt;p&gt;salt&lt;/p&gt;</d></item>' * 12}</items>"
     assert texts(show(xml, xpath="/items/item"), ".//*[@data-step='d[1]']/div") == ["salt"]
     assert "<p>salt</p>" in show(xml, xpath="/items/item", source=True).text_content()
+
+
+def test_a_list_is_named_by_its_header_or_else_by_its_place(tmp_path):
+    papers = "<paper><title>P</title></paper>" * 2
+    meta = "<meta><booktitle>One</booktitle></meta>"
+    xml = f"<set><vol>{meta}{papers}</vol><vol>{papers}</vol></set>"
+    page = opened(Shelf(tmp_path, record_tag="paper").add(xml))
+    assert [entry.text for entry in page.outline.entries if not entry.depth] == ["One", "vol 2"]

@@ -99,7 +99,7 @@ class _Shape:
         is_prose = self.named(PARAGRAPHS) | self.is_verse
         self.holds_blocks = self.count(is_prose | self.is_row | self.is_row_group) > 0
         # A title wholly in italics has no text of its own, but holds text as the other titles do.
-        like_text = (self.mean(self.own_text) > 0.5) | is_prose
+        like_text = ((self.mean(self.own_text) > 0.5) & (self.children == 1)) | is_prose
         like_text |= 2 * self.count(is_styled) >= self.children.clip(min=1)
         self.is_text = self.own_text | (
             like_text & self.has_text & ~self.holds_blocks & ~self.is_list

@@ -10,7 +10,7 @@ import numpy as np
 from xmlsearch.arrays import Ints
 from xmlsearch.documents.table import Flag
 from xmlsearch.index import Block, Snapshot
-from xmlsearch.index.containers import Place, children, document_roots, pieces
+from xmlsearch.index.containers import Place, children, document_roots, header, pieces
 from xmlsearch.search.titles import Titles
 
 _STEP = re.compile(r"([^/\[\]]+)(?:\[([0-9]{1,10})\])?")
@@ -55,7 +55,11 @@ class Location:
             return titles.title(self.place.node)
         if self.block.parent[self.place.node] < 0:
             return self.block.slot(self.place.node).name
-        return f"{self.path[-1]} {self.block.ordinal[self.place.node]}"
+        for place in header(self.snapshot, self.place)[:1]:
+            if not self.snapshot.parts[place.part].block.flags[place.node] & Flag.TEXTLESS:
+                return Location(self.snapshot, place).title
+        ordinal = self.block.ordinal[self.place.node]
+        return self.path[-1] + (f" {ordinal}" if ordinal > 1 else "")
 
     @cached_property
     def pieces(self) -> list[Place]:

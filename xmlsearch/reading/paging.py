@@ -20,7 +20,7 @@ from xmlsearch.reading.location import Location
 PAGE_WEIGHT = 240_000
 _ELEMENT_WEIGHT, _ATTRIBUTE_WEIGHT = 70, 25
 _SPACE = re.compile(rb"[ \n]")
-_CHARACTER = re.compile(rb"[^\x80-\xbf]")
+_CONTINUATION_BYTES = range(0x80, 0xC0)
 
 
 @dataclass(frozen=True)
@@ -151,14 +151,16 @@ class _Piece:
         """Where a page starts."""
         if page in (0, self.pages):
             return self._last + 1 if page else self._start
-        block, middle = self._block, self._offset(page)
-        first, after = (
-            bisect_left(block.opening.data, self._offset(page + d)) for d in (-0.2, 0.2)
-        )
+        block = self._block
+        low, middle, high = (self._offset(page + shift) for shift in (-0.2, 0, 0.2))
+        first, after = (bisect_left(block.opening.data, edge) for edge in (low, high))
         if first == after:
-            text = block.marked_text.read(middle, min(middle + 200, self._last + 1))
-            found = _SPACE.search(text) or _CHARACTER.search(text)
-            return middle + (found.start() if found else 0)
+            if space := _SPACE.search(block.marked_text.read(middle, high)):
+                return middle + space.start()
+            # Back to the start of a character: going on could pass the next cut.
+            while block.marked_text.read(middle, middle + 1)[0] in _CONTINUATION_BYTES:
+                middle -= 1
+            return middle
         kinds, which = np.unique(block.kind[first:after], return_inverse=True)
         depth = np.array([len(block.paths[kind]) for kind in kinds.tolist()])[which]
         offsets = block.opening[first:after][depth == depth.min()].astype(np.int64)
