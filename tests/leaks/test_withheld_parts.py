@@ -60,6 +60,15 @@ def test_an_internal_element(ingest, xml):
     assert telling(Client()) == []
 
 
+@pytest.mark.parametrize("audience", ["external", "internal"])
+def test_a_default_audience_from_a_dtd_beside_the_file(ingest, audience):
+    dtd = f"""<!ENTITY % usual '"{audience}"'>
+        <!ATTLIST note audience (external | internal) %usual;>"""
+    xml = ledger(f"<note>{SECRET}</note>", '<!DOCTYPE ledger SYSTEM "ledger.dtd">')
+    ingest("harbour", {"ledger.xml": xml, "ledger.dtd": dtd})
+    assert bool(telling(Client())) == (audience == "external")
+
+
 @pytest.mark.parametrize(
     ("path", "xml"),
     [
