@@ -6,7 +6,7 @@ import numpy as np
 
 from xmlsearch.arrays import Bools, Ints, firsts
 from xmlsearch.index import Part
-from xmlsearch.search.titles import _find_headings
+from xmlsearch.search.titles import find_headings
 
 _FEWEST_WORDS = 50  # beside its title, for an element to be a section and not a reference
 _LONGEST_HEADING = 60  # words
@@ -29,7 +29,7 @@ def sections(part: Part) -> Sections:
 
 def _find(part: Part) -> Sections:
     block = part.block
-    element, heading = _find_headings(block)
+    element, heading = find_headings(block)
     names, name = block.kind_names
 
     def named(nodes: Ints, wanted: set[str]) -> Bools:

@@ -40,7 +40,7 @@ class Titles:
     def __init__(self, part: Part, title_path: str) -> None:
         self._block = block = part.block
         self._titled = _lookup(*_find_titles(part, title_path))
-        self._headed = _lookup(*_find_headings(block))
+        self._headed = _lookup(*find_headings(block))
         self._text = lru_cache(maxsize=1024)(lambda node: _shortened(block, node))
 
     def context(self, chain: list[int]) -> tuple[str, list[str]]:
@@ -154,7 +154,7 @@ def _names_its_record(record: str, title: str) -> bool:
     return len(subject) > 2 and subject in record
 
 
-def _find_headings(block: Block) -> tuple[Ints, Ints]:
+def find_headings(block: Block) -> tuple[Ints, Ints]:
     """Elements and their headings: a child, else one in an opening wrapper (`did/unittitle`)."""
     nodes = _named(block, lambda name: name[0] != "@" and _IS_HEADING.fullmatch(name))
     holder = block.parent[nodes].astype(np.int64)
