@@ -72,7 +72,7 @@ class Installation:
         self.folder = folder
         self.data = folder / "data"
         folder.mkdir(parents=True, exist_ok=True)
-        outside = ("XMLSEARCH_", "DATABASE_", "REDIS_", "DJANGO_")
+        outside = ("XMLSEARCH_", "DATABASE_", "REDIS_", "DJANGO_", "PYTHONDONTWRITEBYTECODE")
         self.env = {name: v for name, v in os.environ.items() if not name.startswith(outside)}
         self.env |= {"XMLSEARCH_DATA": str(self.data), "PYTHONPATH": str(ROOT)}
         self.env |= {"XMLSEARCH_WEB_PROCESSES": "1", "XMLSEARCH_BUILD_PROCESSES": "2", **env}

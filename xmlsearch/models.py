@@ -105,6 +105,12 @@ class Collection(models.Model):
             if stored and stored.read_options != self.read_options:
                 Job.objects.request(Job.Kind.REINDEX, self)
 
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        with transaction.atomic():
+            # Or an ingest could add rows between the deletion of its files and its own.
+            Collection.objects.select_for_update().filter(pk=self.pk).first()
+            return super().delete(*args, **options)
+
     @property
     def read_options(self) -> "ReadOptions":
         from xmlsearch.documents import ReadOptions

@@ -49,7 +49,7 @@ def test_a_body_is_refused_by_its_declared_size(client, admin_client):
     huge = admin_client.post("/admin/", CONTENT_LENGTH=str(limits.UPLOAD_BYTES + 1))
     assert (huge.status_code, b"16,384 MB" in huge.content) == (413, True)
     for path in ("/admin/login/", "/api/search"):
-        assert client.post(path, CONTENT_LENGTH=str(10 * limits.MB)).status_code in (401, 403)
+        assert client.post(path, CONTENT_LENGTH=str(10 * limits.MB)).status_code == 401
 
 
 def test_health_is_down_without_the_database_or_the_data_folder(client, monkeypatch, data_folder):
