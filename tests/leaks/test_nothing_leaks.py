@@ -141,6 +141,9 @@ def test_what_was_public_is_hidden_at_once_and_leaves_no_trace(site, hide, colle
             afterwards.append(each.answers(client_of(account(is_staff=False))))
     assert_told_apart(*before, probes.of_content(collection, file))
     assert_alike(*at_once, seen=secrets_and_totals)
+    # Nor may the old neighborhood confirm a guess, by relating the word to what is still there.
+    guesses = [get("/api/search", q="qzxfinch"), get("/topics", concept="qzxfinch")]
+    assert_alike(*({guess: answers[guess] for guess in guesses} for answers in at_once))
     assert_alike(*afterwards)
 
 

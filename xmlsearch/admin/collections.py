@@ -62,11 +62,11 @@ class CollectionAdmin(ModelAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Collection | None = None) -> Any:
         return ("files", "size", "status") if obj else ()
 
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
-        """Django's two-box chooser needs JavaScript, and without it one click unselects all."""
-        return super().formfield_for_manytomany(
-            db_field, request, widget=CheckboxSelectMultiple, **options
-        )
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        # Django's two-box chooser needs JavaScript, and without it one click unselects all.
+        if db_field.many_to_many:
+            return db_field.formfield(widget=CheckboxSelectMultiple)
+        return super().formfield_for_dbfield(db_field, request, **options)
 
     @admin.display(ordering="private")
     def access(self, collection: Collection) -> str:
