@@ -32,8 +32,8 @@ def time_one_more_file(name: str, folder: Path) -> float:
     return time.perf_counter() - began
 
 
-def time_suggestions(name: str) -> list[float]:
-    """Searches for concepts, drawn as often as the text uses them, with no tag."""
+def time_suggestions(name: str, *, tagged: bool) -> list[float]:
+    """Searches for concepts, drawn as often as the text uses them. The tag is the best hit's."""
     from xmlsearch.catalog import unrestricted_snapshot
     from xmlsearch.search import Request, Search
     from xmlsearch.search.evidence import published
@@ -46,6 +46,9 @@ def time_suggestions(name: str) -> list[float]:
     )
     for text in texts:
         found = Search(snapshot, Request(typed := as_query(text)[0]))
+        if tagged and found.total:
+            tag = found.show(found.page(0, 1))[0].path.rpartition("/")[2]
+            found = Search(snapshot, Request(typed, tag))
         began = time.perf_counter()
         suggest(found.hits, typed, found.parsed)
         seconds.append(time.perf_counter() - began)
@@ -71,7 +74,8 @@ def main() -> None:
         stored = sum(file.stat().st_size for file in folder.glob("data/index/neighborhoods/*"))
         print(
             f"Full build of {sum(leaves) / 1e6:.0f} MB in {len(leaves)} leaves: "
-            f"{full.seconds:.1f} s, {full.megabytes} MB of memory, {stored / 1e6:.0f} MB on disk"
+            f"{full.seconds:.1f} s ({full.processor_seconds:.1f} s of processor), "
+            f"{full.megabytes} MB of memory, {stored / 1e6:.0f} MB on disk"
         )
         names = list(dict.fromkeys(names))
         added = [time_one_more_file(name, folder) for name in names]
@@ -79,11 +83,13 @@ def main() -> None:
             f"One more file: median {median(added):.2f} s, at most {max(added):.2f} s, "
             f"which is {max(added) / full.seconds:.1%} of the full build"
         )
-        seconds = sorted(took for name in names for took in time_suggestions(name))
-        print(
-            f"Suggestions for {len(seconds)} searches: median {median(seconds) * 1000:.1f} ms, "
-            f"90th percentile {seconds[len(seconds) * 9 // 10] * 1000:.1f} ms"
-        )
+        for label, tagged in (("with a tag", True), ("without", False)):
+            took = sorted(each for name in names for each in time_suggestions(name, tagged=tagged))
+            print(
+                f"Suggestions for {len(took)} searches {label}: "
+                f"median {median(took) * 1e3:.1f} ms, "
+                f"90th percentile {took[len(took) * 9 // 10] * 1e3:.1f} ms"
+            )
 
 
 if __name__ == "__main__":

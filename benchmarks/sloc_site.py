@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 class Cost(NamedTuple):
     seconds: float
+    processor_seconds: float
     megabytes: int
 
 
@@ -40,6 +41,5 @@ def run(*arguments: object) -> Cost:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode and arguments[0] != "ingest":
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(
-        time.perf_counter() - began, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-    )
+    megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, megabytes)
