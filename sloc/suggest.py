@@ -145,10 +145,9 @@ def _arcs_from(neighborhood: Neighborhood, sources: Ints, rows: Ints) -> Floats:
     return np.bincount(at + 1, weights * rarity[source], len(rows) + 1)[1:]
 
 
-def widening(neighborhood: Neighborhood, asked: Asked) -> Iterator[int]:
-    """The concepts that the query's own lead to or share a region with, best first."""
+def widening(neighborhood: Neighborhood, asked: Asked, sources: Ints) -> Iterator[int]:
+    """The concepts that `sources`, the query's own, lead to or share a region with. Best first."""
     knowledge, homes = neighborhood.knowledge, neighborhood.homes
-    sources = asked.concepts(neighborhood)
     regions = np.unique(homes[sources][homes[sources] >= 0])
     mates, _ = spans(neighborhood.first_members[regions], neighborhood.first_members[regions + 1])
     rows = np.union1d(neighborhood.members[mates], knowledge.arcs_from(sources)[1])

@@ -41,6 +41,7 @@ CORE_APPS = [
 INSTALLED_APPS = [
     *CORE_APPS,
     "conceptemy",
+    "sloc",
     "xmlsearch.admin.apps.AdminConfig",
     "xmlsearch.tokens",
     "django.contrib.sessions",

@@ -136,6 +136,9 @@ def test_a_word_too_rare_for_the_neighborhood_is_widened_from_its_hit(library):
     library.add({"a.xml": notes(), "b.xml": paragraphs("A banneton, for the sourdough.", "Salt.")})
     [wider] = library.build().widen("banneton", "p")
     assert (wider.query, wider.count) == ("banneton OR sourdough", library.total("sourdough", "p"))
+    for typed in ("banneton ~", "banneton banneton", "banneton OR zebra", '"banneton'):
+        [wider] = library.widen(typed, "p")
+        assert wider.count == library.total(wider.query, "p")
 
 
 @pytest.mark.parametrize(
@@ -160,7 +163,8 @@ def test_a_stale_neighborhood_shows_nothing_of_deleted_text(library):
     assert texts(library.suggest("bank", "p")) & set(SUBJECTS["money"])
     assert complete_concepts(library.snapshot, "mortg")
     library.delete("b.xml")
-    shown = library.suggest("bank", "p") + library.widen("bank zebra", "p") + library.widen("loan")
+    shown = library.suggest("bank", "p") + library.widen("bank zebra", "p")
+    assert library.widen("loan") == []
     assert texts(shown) >= {"otter"}
     assert not {text for s in shown for text in (s.text, s.region)} & set(SUBJECTS["money"][1:])
     assert complete_concepts(library.snapshot, "mortg") == []

@@ -36,6 +36,7 @@ _SAMPLED_WORDS = 6_000
 _OCCURRENCES_A_HIT = 250
 _SHORT_FIELD_WORDS = 4
 _MOST_COLLECTIONS = 3
+_ALTERNATIVES = re.compile(r'(\w+|"[\w -]+")( OR (\w+|"[\w -]+"))*')  # need no brackets
 _LONGEST_ADDITION = 120, 14  # characters, words
 
 
@@ -89,16 +90,19 @@ def widen(hits: Hits, typed: str, parsed: ParsedQuery) -> list[Suggestion]:
     keeps_hits = hits.total > 0 and _is_closed(typed, parsed)
     alternatives = hits.query.queries if isinstance(hits.query, Or) else (hits.query,)
 
-    own = typed.strip() if isinstance(hits.query, Text | Or) else f"({typed.strip()})"
+    before = typed.strip() if _ALTERNATIVES.fullmatch(typed.strip()) else f"({typed.strip()})"
 
     def follow(offers: list[_Offer]) -> Iterator[tuple[str, int]]:
         for offer in offers:
             addition, query = as_query(offer.text)
             count = hits.count(Or((*alternatives, query)) if keeps_hits else query)
-            yield f"{own} OR " * keeps_hits + addition, count if count > hits.total else 0
+            yield f"{before} OR " * keeps_hits + addition, count if count > hits.total else 0
 
     def offers(source: Published) -> Iterator[_Offer]:
-        return (_Offer(source, row) for row in widening(source.root, _asked(hits, source)))
+        asked, texts = _asked(hits, source), source.root.knowledge.concepts.texts
+        # The arcs of a deleted word would tell that it was there, and what it went with.
+        own = [row for row in asked.concepts(source.root).tolist() if source.still_has(texts[row])]
+        return (_Offer(source, row) for row in widening(source.root, asked, np.array(own, int)))
 
     queues = [(1.0, offers(source)) for source in published(hits.snapshot).values()]
     # A word too rare to be a concept has no arcs, but its hits still show what it is about.
