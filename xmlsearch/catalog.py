@@ -5,14 +5,14 @@ Every page calls this, so the usual case is one small query in plain SQL, with n
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.conf import settings
 from django.db import connection
 
-from xmlsearch.index import Block, BlockRef, CollectionIndex, DamagedBlock, Snapshot, open_snapshot
+from xmlsearch.index import BlockRef, CollectionIndex, DamagedBlock, Snapshot
 from xmlsearch.models import Collection, lines_of
 
 if TYPE_CHECKING:
@@ -51,18 +51,24 @@ _GRANTED = """NOT c.private
     OR c.id IN (SELECT collection_id FROM xmlsearch_collection_groups
                 JOIN auth_user_groups USING (group_id) WHERE user_id = %s)"""
 
+_MOST_COMBINATIONS = 16
+
 # The last state seen of each collection. A row that differs in any column is loaded again.
-_loaded: dict[int, tuple[_Row, CollectionIndex]] = {}
+_loaded: dict[int, tuple[_Row, Snapshot]] = {}
+# Snapshots of several collections, which share those blocks. Any change empties this.
+_combined: dict[tuple[CollectionIndex, ...], Snapshot] = {}
 
 
 def snapshot_for(user: "Reader", names: Iterable[str] = ()) -> Snapshot:
-    """The named collections, or all that this reader may see. Raises UnknownCollection."""
-    return open_snapshot(indexes_for(user, names))
+    """The named collections, or all that this reader may see. Raises UnknownCollection.
+
+    A collection that is `rebuilding` has no blocks until its reindex ends.
+    """
+    return _snapshot(_filter_for(user), names)
 
 
 def indexes_for(user: "Reader", names: Iterable[str] = ()) -> tuple[CollectionIndex, ...]:
-    """What `snapshot_for` opens. One that is `rebuilding` has no blocks until its reindex ends."""
-    return _indexes(_filter_for(user), names)
+    return snapshot_for(user, names).collections
 
 
 def collections_for(user: "Reader") -> "QuerySet[Collection]":
@@ -70,13 +76,9 @@ def collections_for(user: "Reader") -> "QuerySet[Collection]":
     return Collection.objects.filter(pk__in=[row.id for row in _rows(_filter_for(user))])
 
 
-def unrestricted_indexes(names: Iterable[str] = ()) -> tuple[CollectionIndex, ...]:
-    return _indexes(_EVERYTHING, names)
-
-
 def unrestricted_snapshot(names: Iterable[str] = ()) -> Snapshot:
     """For commands and jobs, which can read the data folder anyway. Never for a request."""
-    return open_snapshot(unrestricted_indexes(names))
+    return _snapshot(_EVERYTHING, names)
 
 
 def _filter_for(user: "Reader") -> _Filter:
@@ -98,49 +100,58 @@ def _rows(allowed: _Filter) -> list[_Row]:
     return [_Row(*row) for row in _query(sql, allowed.parameters)]
 
 
-def _indexes(allowed: _Filter, names: Iterable[str]) -> tuple[CollectionIndex, ...]:
+def _snapshot(allowed: _Filter, names: Iterable[str]) -> Snapshot:
     wanted = set(filter(None, names))
     while True:
         rows = [row for row in _rows(allowed) if not wanted or row.name in wanted]
         if missing := wanted.difference(row.name for row in rows):
             raise UnknownCollection(min(missing))
-        indexes = tuple(filter(None, map(_index, rows)))
-        if len(indexes) == len(rows):
-            return indexes
+        singles = list(filter(None, map(_open, rows)))
+        if len(singles) == len(rows):
+            return singles[0] if len(singles) == 1 else _combine(singles)
 
 
-def _index(row: _Row) -> CollectionIndex | None:
+def _combine(singles: list[Snapshot]) -> Snapshot:
+    indexes = tuple(single.collections[0] for single in singles)
+    snapshot = _combined.get(indexes)
+    if snapshot is None:
+        _forget_deleted()
+        if len(_combined) >= _MOST_COMBINATIONS:
+            _combined.clear()
+        snapshot = _combined[indexes] = Snapshot(indexes)
+    return snapshot
+
+
+def _open(row: _Row) -> Snapshot | None:
     """The collection as of this row, or None if a writer has published since it was read."""
     known = _loaded.get(row.id)
     if known and known[0] == row:
         return known[1]
     blocks = _query(
-        """SELECT b.file, CAST(b.options AS TEXT), CAST(b.masked AS TEXT)
+        """SELECT b.file, CAST(b.masked AS TEXT), CAST(b.options AS TEXT)
         FROM xmlsearch_block b WHERE b.collection_id = %s ORDER BY b.position""",
         (row.id,),
     )
-    folder = settings.DATA_FOLDER
-    excluded = set(lines_of(row.excluded_paths))
-    is_usable = all(
-        excluded.issubset(json.loads(options)["excluded_paths"]) and can_open(folder / file)
-        for file, options, _ in blocks
-    )
+    folder, excluded = settings.DATA_FOLDER, set(lines_of(row.excluded_paths))
+    refs = tuple(BlockRef(folder / file, frozenset(json.loads(masks))) for file, masks, _ in blocks)
+    neighborhood = folder / row.neighborhood if row.neighborhood else None
+    index = CollectionIndex(row.name, row.title or row.name, refs, neighborhood, row.title_path)
+    snapshot = None
+    if all(excluded.issubset(json.loads(options)["excluded_paths"]) for *_, options in blocks):
+        with suppress(DamagedBlock):
+            snapshot = Snapshot((index,))
     if _rows(_Filter("c.id = %s", (row.id,))) != [row]:
         return None
-    index = CollectionIndex(row.name, row.title or row.name, (), title_path=row.title_path)
-    if not is_usable:
-        return replace(index, rebuilding=True)
-    refs = (BlockRef(folder / file, frozenset(json.loads(masked))) for file, _, masked in blocks)
-    neighborhood = folder / row.neighborhood if row.neighborhood else None
-    index = replace(index, blocks=tuple(refs), neighborhood=neighborhood)
-    _loaded[row.id] = row, index
-    return index
+    if snapshot is None:
+        return Snapshot((replace(index, blocks=(), neighborhood=None, rebuilding=True),))
+    _loaded[row.id] = row, snapshot
+    _combined.clear()
+    _forget_deleted()
+    return snapshot
 
 
-def can_open(block: Path) -> bool:
-    """False for a block that is missing, cut short, or of another index format."""
-    try:
-        Block(block)
-    except DamagedBlock:
-        return False
-    return True
+def _forget_deleted() -> None:
+    """An open block keeps its disk space, even once it is deleted."""
+    for gone in set(_loaded).difference(row.id for row in _rows(_EVERYTHING)):
+        _loaded.pop(gone, None)
+        _combined.clear()

@@ -1,4 +1,6 @@
+import gc
 import shutil
+import weakref
 
 import pytest
 from django.contrib.auth.models import AnonymousUser, Group, User
@@ -102,3 +104,13 @@ def test_a_reindex_in_the_foreground_spares_the_worker_its_own(ingest):
     collection.save()
     reindex(collection)
     assert not collection.jobs.filter(kind="reindex", state=Job.State.WAITING).exists()
+
+
+def test_replaced_and_deleted_collections_are_let_go(ingest):
+    ingest("c", NOTED), ingest("d", NOTED), ingest("e", NOTED)
+    blocks = [weakref.ref(part.block) for part in catalog.unrestricted_snapshot().parts]
+    ingest("c", {"a.xml": "<a>oak</a>"})
+    Collection.objects.get(name="d").delete()
+    catalog.unrestricted_snapshot()
+    gc.collect()
+    assert [block() is not None for block in blocks] == [False, False, True]

@@ -135,11 +135,17 @@ def test_many_small_additions_become_one_block_and_few_packs(ingest):
 
 
 def test_a_small_addition_does_not_rewrite_a_large_block(ingest):
-    large = ingest("c", {"large.xml": records(30_000)}).blocks.get()
+    large = ingest("c", {"large.xml": records(30_000), "old.xml": FIG}).blocks.get()
     ingest("c", {"a.xml": FIG})
     collection = ingest("c", {"b.xml": FIG})
     compact(collection)
     assert [block == large for block in collection.blocks.all()] == [True, False]
+    delete_documents(collection, ["old.xml"])
+    compact(collection)
+    assert [(len(block.slots), block.masked) for block in collection.blocks.all()] == [
+        (1, []),
+        (2, []),
+    ]
 
 
 def test_the_sweeper_spares_whatever_may_still_be_read(ingest, settings):

@@ -55,7 +55,7 @@ class DataCommand(BaseCommand):
     def snapshot(self, names: list[str]) -> Snapshot:
         """The named collections or all, private ones too. Rebuilds an index that is unusable."""
         try:
-            indexes = catalog.unrestricted_indexes(names)
+            indexes = catalog.unrestricted_snapshot(names).collections
         except catalog.UnknownCollection:
             self.collections(names)
             raise

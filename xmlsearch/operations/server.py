@@ -1,10 +1,12 @@
 """Gunicorn and the Celery worker, as two supervised children that end with their parent."""
 
+import ctypes
 import gc
 import logging
 import multiprocessing
 import multiprocessing.connection
 import os
+import platform
 import signal
 import socket
 import time
@@ -20,10 +22,12 @@ from gunicorn.app.base import BaseApplication
 
 from xmlsearch.jobs.processes import follow_parent
 from xmlsearch.operations.prefix import under_prefix
+from xmlsearch.operations.turns import in_turns
 
 logger = logging.getLogger(__name__)
 
 _THREADS = 8
+_M_ARENA_MAX = -8
 _SECONDS_TO_FINISH = 3
 
 
@@ -81,6 +85,9 @@ def _work(listener: socket.socket) -> None:
 
 
 def _serve(listener: socket.socket) -> None:
+    if platform.libc_ver()[0] == "glibc":
+        # Otherwise each thread keeps a heap of its own, as large as its largest search.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     follow_parent(_terminate_self)
     _Gunicorn(listener.detach()).run()
 
@@ -110,7 +117,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        application = under_prefix(WSGIHandler())
+        application = in_turns(under_prefix(WSGIHandler()))
         get_resolver().url_patterns  # noqa: B018  (imports the views once, for all the processes)
         gc.freeze()
         return application

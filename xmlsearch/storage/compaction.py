@@ -69,10 +69,12 @@ def _worth_merging(run: list[_Measured]) -> Iterator[list[Block]]:
         return
     at = max(range(len(run)), key=lambda at: run[at].size)
     others = sum(member.size for member in run) - run[at].size
-    if run[at].block.masked or (len(run) > 1 and run[at].size <= max(4 * others, limits.MB)):
+    if len(run) > 1 and run[at].size <= max(4 * others, limits.MB):
         yield [member.block for member in run]
     else:
         yield from _worth_merging(run[:at])
+        if run[at].block.masked:
+            yield [run[at].block]  # Alone: new files are the likeliest to be replaced again.
         yield from _worth_merging(run[at + 1 :])
 
 

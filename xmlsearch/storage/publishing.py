@@ -11,9 +11,8 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import Max, QuerySet
 
-from xmlsearch.catalog import can_open
+from xmlsearch import index
 from xmlsearch.documents import ReadOptions
-from xmlsearch.index import FORMAT_VERSION
 from xmlsearch.limits import Refusal
 from xmlsearch.models import Block, Collection, Document, Job, new_token
 from xmlsearch.storage.drafts import Draft
@@ -49,14 +48,18 @@ def request_upkeep(collection: Collection) -> None:
 
 def is_outdated(collection: Collection) -> bool:
     """Whether any block was built by another index format, or under other settings."""
-    wanted = FORMAT_VERSION, Block.describe(collection.read_options)
+    wanted = index.FORMAT_VERSION, Block.describe(collection.read_options)
     return any(built != wanted for built in collection.blocks.values_list("format", "options"))
 
 
 def needs_reindex(collection: Collection) -> bool:
-    return is_outdated(collection) or not all(
-        can_open(locate(file)) for file in collection.blocks.values_list("file", flat=True)
-    )
+    """Whether it is outdated, or any block is missing or cut short."""
+    try:
+        for file in collection.blocks.values_list("file", flat=True):
+            index.Block(locate(file))
+    except index.DamagedBlock:
+        return True
+    return is_outdated(collection)
 
 
 def add_blocks(
@@ -69,7 +72,7 @@ def add_blocks(
             collection=collection,
             file=file,
             position=position,
-            format=FORMAT_VERSION,
+            format=index.FORMAT_VERSION,
             options=Block.describe(options),
             slots=slots,
         )
