@@ -22,6 +22,7 @@ SAME_AS_CLEAN = {
     "utf-16": declared("UTF-16").encode("utf-16"),
     "utf-16 without a mark": declared("UTF-16BE").encode("utf-16-be"),
     "utf-16 saved over a utf-8 declaration": ("\n" + declared("utf-8")).encode("utf-16"),
+    "utf-8 that says it is utf-16": declared("utf-16").encode(),
     "utf-32": declared("UTF-32").encode("utf-32"),
     "utf-8 with a mark": codecs.BOM_UTF8 + declared("utf-8").encode(),
     "blank lines first": b"\r\n \n" + declared("utf-8").encode(),
@@ -39,10 +40,31 @@ def test_gives_the_clean_text(data):
     assert [piece.xml.decode() for piece in pieces_of(data)] == [CLEAN]
 
 
+@pytest.mark.parametrize(
+    ("named", "real", "text"),
+    [
+        ("ISO-8859-1", "cp1252", "cœur"),
+        ("ISO-8859-1", "latin-1", "a\x81"),
+        ("Shift_JIS", "cp932", "髙①"),
+        ("Windows-31J", "cp932", "髙"),
+        ("gb2312", "gbk", "镕"),
+    ],
+)
+def test_a_file_may_be_in_the_usual_superset_of_its_encoding(named, real, text):
+    (piece,) = pieces_of(f'<?xml version="1.0" encoding="{named}"?><a>{text}</a>'.encode(real))
+    assert piece.xml.decode() == f"<a>{text}</a>"
+
+
 def test_entities_come_from_companions_and_may_hold_markup():
     companions = {"d/a.dtd": '<!ENTITY % m SYSTEM "m.ent">%m;', "d/m.ent": '<!ENTITY w "<b>x</b>">'}
     (piece,) = pieces_of('<!DOCTYPE a SYSTEM "d/a.dtd"><a>&w;&w;</a>', companions=companions)
     assert piece.xml == b"<a><b>x</b><b>x</b></a>"
+
+
+def test_a_dtd_may_lack_a_standard_entity_or_redefine_one():
+    companions = {"a.dtd": '<!ENTITY copy "Gr">'}
+    (piece,) = pieces_of('<!DOCTYPE a SYSTEM "a.dtd"><a>&copy;&uuml;ße</a>', companions=companions)
+    assert piece.xml.decode() == CLEAN
 
 
 @pytest.mark.parametrize(

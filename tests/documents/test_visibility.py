@@ -65,3 +65,27 @@ def test_the_short_last_piece_of_a_large_file_is_read_like_the_first(tmp_path, m
     monkeypatch.setattr(limits, "BLOCK_BYTES", 3000)
     shelf = Shelf(tmp_path).add(f"<feed>{f'<e><v>{POST}</v></e>' * 43}</feed>", pieces_per_block=1)
     assert (shelf.search("opens").total, shelf.search("lead").total) == (43, 0)
+
+
+@pytest.mark.parametrize(
+    ("value", "q", "shown"),
+    [
+        ("<p>Darwin<sup>1</sup></p>", "darwin", "Darwin1"),
+        ("<p><b>W</b>indmill</p>", "windmill", "Windmill"),
+        ("<p>big<ref>Smith</ref></p>", "smith", "bigSmith"),
+        ("<p>if n<m then stop</p>", "stop", "if n<m then stop"),
+        ("<p>Ann <ann@example.org></p>", "example", "Ann <ann@example.org>"),
+        ("plain &amp; <python>", "python", "plain & <python>"),
+    ],
+)
+@pytest.mark.parametrize("entry", ["<v>{}</v>", '<e v="{}"/>'])
+def test_no_word_of_escaped_html_is_lost(tmp_path, entry, value, q, shown):
+    shelf = Shelf(tmp_path).add(f"<feed>{entry.format(POST) * 10}{entry.format(escape(value))}</feed>")
+    assert shelf.texts(q) == [shown]
+    assert [marked.lower() for marked in shelf.marked(q)] == [q]
+
+
+@pytest.mark.parametrize("value", ["<html><css>", "<lib><name>css</name><title>x</title></lib>"])
+def test_other_angle_brackets_are_not_html(tmp_path, value):
+    shelf = Shelf(tmp_path).add(f"<feed>{f'<v>{escape(value)}</v>' * 12}</feed>")
+    assert shelf.texts("css") == [value] * 12

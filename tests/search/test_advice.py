@@ -29,7 +29,12 @@ def shelf(tmp_path):
         ("harbour okoro", "title", ("harbour okoro", "book"), "occur under"),
         ("okoro lind", "", ("okoro lind", "books"), "enclosing"),
         ('"lights harbour"', "title", ("lights harbour", "title"), "all the words"),
-        ("zzzzzz", "title", ("", "title"), "do not occur"),
+        ('"harbour ligh*"', "title", ("harbour ligh*", "title"), "all the words"),
+        ("harbour -lights", "title", ("harbour lights", "title"), "all the words"),
+        ("harbour zzzzzz", "title", ("harbour OR zzzzzz", "title"), "“zzzzzz” does not occur"),
+        ("zzzzzz", "title", ("", "title"), "“zzzzzz” does not occur"),
+        ("title:[1 TO 2]", "", ("", "title"), "that range"),
+        ("", "zzzzzz", ("", "book"), "no tag “zzzzzz”"),
     ],
 )
 def test_the_first_advice(shelf, q, tag, offered, why):

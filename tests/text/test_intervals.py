@@ -25,6 +25,7 @@ from xmlsearch.text.intervals import read_interval
         ("circa 1941-1972, undated", (1941, 1972), (19410101, 19721231)),
         ("1937, Feb.-Sept.", (1937, 1937), (19370101, 19371231)),
         ("01.02.1999", (1999, 1999), (19990101, 19991231)),
+        ("-0044-03-15", (-44, -44), None),
         ("1e999", (math.inf, math.inf), None),
         ("undated", None, None),
     ],

@@ -1,6 +1,5 @@
 """Values that are themselves HTML, as in feeds and forum dumps, are read as they would show."""
 
-import html
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,14 +9,19 @@ from lxml import etree
 from lxml.html.defs import block_tags, tags
 
 from xmlsearch.documents.names import ESCAPED, RESERVED, Element, Path, local_name, path_of
-from xmlsearch.text.markers import without_markers
+from xmlsearch.text.markers import SEAM, without_markers
 
 _FEWEST_VALUES = 10
 _HTML5 = {"article", "aside", "figure", "figcaption", "footer", "header", "main", "section"}
-_NAMES = "|".join(sorted(tags | _HTML5))
-_TAG = re.compile(rf"</?(?:{_NAMES})(?:\s[^<>]*)?/?>", re.IGNORECASE)
+_KNOWN = tags | _HTML5
+_UNCLOSED = {"br", "hr", "img", "li", "p"}
+_NAMES = "|".join(sorted(_KNOWN))
+_TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)(?:\s[^<>]*)?/?>")
+_BRACKET = re.compile(rf"{_TAG.pattern}|<(?![!?])")
+_SEAMS = re.compile(f"{SEAM}+")
+_IDLE_SEAMS = re.compile(rf"(?<!\w){SEAM}|{SEAM}(?!\w)")
 _ESCAPED_TAG = re.compile(rf"&lt;/?(?i:{_NAMES})(?:\s|/|&gt;|&#)".encode())
-_BLOCKS = block_tags | _HTML5 | {"br", "img"}
+_BLOCKS = block_tags | _HTML5 | {"br", "img", "title", "body", "option"}
 _PAGE_PARSER = etree.HTMLParser(remove_comments=True, remove_pis=True, huge_tree=True)
 _SUSPECTS = etree.XPath("//*[not(*)][contains(., '<')] | //@*[contains(., '<')]")
 _NONCHARACTERS = re.compile("[\ufffe\uffff]")
@@ -33,8 +37,8 @@ def find_html_paths(root: Element) -> frozenset[Path]:
     tagged = Counter[Path]()
     for found in _SUSPECTS(root):
         if isinstance(found, Element):
-            tagged[path_of(found)] += bool(_TAG.search(found.text or ""))
-        elif _TAG.search(found):
+            tagged[path_of(found)] += _is_html(found.text or "")
+        elif _is_html(found):
             tagged[(*path_of(found.getparent()), "@" + local_name(found.attrname))] += 1
     likely = [path for path, count in tagged.items() if count > _FEWEST_VALUES // 2]
     totals = {path: sum(1 for _ in _values(root, path)) for path in likely}
@@ -68,18 +72,28 @@ def _values(root: Element, path: Path) -> Iterator[tuple[Element, str, str]]:
             yield element, "", element.text
 
 
+def _is_html(value: str) -> bool:
+    """Whether most of its tags are HTML's, and they are used as tags: `<html><css>` is not."""
+    found = _TAG.findall(value)
+    known = [(slash, name.lower()) for slash, name in found if name.lower() in _KNOWN]
+    return 2 * len(known) > len(found) and any(slash or name in _UNCLOSED for slash, name in known)
+
+
 def _visible(value: str) -> str:
-    if _TAG.search(value):
-        page = etree.HTML(f"<body>{value}", _PAGE_PARSER)
-        etree.strip_elements(page, "script", "style", with_tail=False)
-        text = "".join(_texts(page))
-    else:
-        text = html.unescape(value)
+    closed = {name.lower() for slash, name in _TAG.findall(value) if slash}
+
+    def escape_unless_tag(bracket: re.Match[str]) -> str:
+        name = (bracket[2] or "").lower()
+        is_tag = name in closed or name in _UNCLOSED or bracket[0].endswith("/>")
+        return bracket[0] if is_tag or (closed and name in _KNOWN) else "&lt;" + bracket[0][1:]
+
+    page = etree.HTML("<body>" + _BRACKET.sub(escape_unless_tag, value), _PAGE_PARSER)
+    etree.strip_elements(page, "script", "style", with_tail=False)
+    text = _IDLE_SEAMS.sub("", _SEAMS.sub(SEAM, "".join(_texts(page))))
     return " ".join(_NONCHARACTERS.sub(" ", without_markers(text)).split())
 
 
 def _texts(page: Element) -> Iterator[str]:
     for event, element in etree.iterwalk(page, events=("start", "end")):
-        if element.tag in _BLOCKS:
-            yield " "
+        yield " " if element.tag in _BLOCKS else SEAM
         yield (element.text if event == "start" else element.tail) or ""

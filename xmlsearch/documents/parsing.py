@@ -96,8 +96,11 @@ class _Resolver(etree.Resolver):
         if found is None:
             self.missing.append(url or "")
             found = _standard_entities(self._used)
-        elif self._used is not None:
-            self._used.update(_NAMED_ENTITY.findall(found))
+        else:
+            if self._used is not None:
+                self._used.update(_NAMED_ENTITY.findall(found))
+            if str(url).lower().endswith(".dtd") and b"\0" not in found:
+                found += b"\n" + _standard_entities(self._used)  # its own definitions come first
         self.may_default_to_internal |= bool(_INTERNAL.search(found))
         return self.resolve_string(found or b" ", context, base_url=url)
 

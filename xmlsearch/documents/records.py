@@ -1,4 +1,4 @@
-"""Decides what the records of a file are, from its shape alone.
+"""Decides what the records of a file are.
 
 A file's *containers* are the elements that hold its records. Every other child of a container is a
 record, and a file with no container is one record.
@@ -18,33 +18,59 @@ Route = tuple[str, ...]  # lxml's tags on the way from the root, which is left o
 
 _SAMPLE = 100  # children looked at
 _LONG_LIST = 50  # entries that make a list whatever surrounds them
-_SHORT_LIST = 10  # entries that make a list beside a few plain header fields
 _LARGEST_ENTRY = 300  # elements; beside a header, anything larger is a chapter
 _PARAGRAPH = 100  # characters
 _BULK = 0.8  # the entries' share of the text
+_NAMED_BULK = 0.4
+_DEEPEST_LIST = 4  # steps from the root to an entry
+_ENTRY_NAMES = (
+    "record entry item row page result product person placemark outline tu trans-unit TEI"
+)
+_PARTS_OF_A_TEXT = {"p", "para", "l", "lg", "div", "sec", "section", "sectpr", "chapter", "g"}
+_ENTRY_TAGS = [f"{{*}}{form}" for name in _ENTRY_NAMES.split() for form in (name, name.title())]
 
 
 def infer_routes(root: Element) -> list[Route]:
     """The way to the list that makes up the file, if it is one."""
-    element, fewest = root, 2
+    return _by_shape(root) or _by_name(root)
+
+
+def _by_shape(root: Element) -> list[Route]:
+    element, fewest = root, 2.0
     route: Route = ()
     while (children := _children(element)) and not _has_text(element):
         entries = _entries(element, children)
         if len(entries) >= fewest:
             return [route, *((*route, tag) for tag in _inner_lists(element, entries))]
-        structured = [child for child in children if len(child)]
-        # After a structured header, a list further down is a part of the document.
-        if not structured or fewest == _LONG_LIST:
-            break
-        wrapper = max(structured, key=len)
-        if len(structured) == 1:
-            fewest = max(fewest, _SHORT_LIST if len(children) > 1 else 2)
-        elif route or len(wrapper) < _LONG_LIST or _size([wrapper]) < _BULK * _size(children):
-            break
-        else:
-            fewest = _LONG_LIST
+        wrapper = max(children, key=len)
+        if len(children) > 1:
+            # Beside a header, only a very long list that is nearly everything is the file's point.
+            if route or len(wrapper) < _SAMPLE or _size([wrapper]) < _BULK * _size(children):
+                break
+            fewest = _SAMPLE * _BULK
         element, route = wrapper, (*route, str(wrapper.tag))
     return []
+
+
+def _by_name(root: Element) -> list[Route]:
+    """Entries that are called so count even when they are few, or deep in an envelope."""
+    tried = set()
+    for entry in islice(root.iterdescendants(*_ENTRY_TAGS), _SAMPLE):
+        route = tuple(str(step.tag) for step in entry.iterancestors())[-2::-1]
+        if len(route) < _DEEPEST_LIST and (route, entry.tag) not in tried and _is_data(entry):
+            tried.add((route, entry.tag))
+            lists = _follow(root, route)[-1]
+            entries = [child for each in lists for child in each.iterchildren(str(entry.tag))]
+            if len(entries) > 1 and _size(entries) >= _NAMED_BULK * _size([root]):
+                return [route]
+    return []
+
+
+def _follow(root: Element, route: Route) -> list[list[Element]]:
+    levels = [[root]]
+    for tag in route:
+        levels.append([child for element in levels[-1] for child in element.iterchildren(tag)])
+    return levels
 
 
 def mark_containers(root: Element, routes: list[Route], record_tag: str) -> None:
@@ -56,11 +82,7 @@ def mark_containers(root: Element, routes: list[Route], record_tag: str) -> None
         if records.isdisjoint(holders):
             _mark(holders)
     for route in [] if records else routes:
-        level = [root]
-        _mark(level)
-        for tag in route:
-            level = [child for element in level for child in element.iterchildren(tag)]
-            _mark(level)
+        _mark(chain(*_follow(root, route)))
 
 
 def _mark(containers: Iterable[Element]) -> None:
@@ -75,6 +97,10 @@ def _children(element: Element) -> list[Element]:
 def _has_text(element: Element) -> bool:
     texts = [element.text, *(child.tail for child in islice(element, 10))]
     return any(text and not text.isspace() for text in texts)
+
+
+def _has_any_text(element: Element) -> bool:
+    return any(map(str.strip, element.itertext()))
 
 
 def _size(elements: Iterable[Element]) -> int:
@@ -94,7 +120,7 @@ def _fields(entry: Element) -> int:
     if _has_text(entry):
         return 0
     once = list(Counter(child.tag for child in _children(entry)).values()).count(1)
-    return once if any(map(str.strip, entry.itertext())) else once + len(entry.attrib)
+    return once if _has_any_text(entry) else once + len(entry.attrib)
 
 
 def _sample(entries: list[Element]) -> list[Element]:
@@ -103,7 +129,7 @@ def _sample(entries: list[Element]) -> list[Element]:
 
 def _entries(element: Element, children: list[Element]) -> list[Element]:
     """The children that are entries of a list; none if the element is no list."""
-    if len(children) < 2:
+    if len(children) < 2 or local_name(children[-1].tag).casefold() in _PARTS_OF_A_TEXT:
         return []
     if len({child.tag for child in children}) == 1:
         # "docs/doc" and "PubmedArticleSet/PubmedArticle" say that they are lists.
@@ -112,26 +138,40 @@ def _entries(element: Element, children: list[Element]) -> list[Element]:
         is_list = named or len(children) >= _LONG_LIST or all(map(_is_data, _sample(children)))
         return children if is_list else []
     entries = _alike(children)
+    if len(entries) == len(children):
+        return entries
+    # A title and a paragraph, or a speaker and a line, are parts of something.
     sample = _sample(entries)
-    if sum(_fields(entry) >= 2 for entry in sample) * 2 <= len(sample):
+    fewest = 2 if len(entries) >= _LONG_LIST or not any(map(_has_any_text, sample)) else 3
+    if sum(_fields(entry) >= fewest for entry in sample) * 2 <= len(sample):
         return []
-    is_list = len(entries) >= min(len(children), _LONG_LIST)
-    return entries if is_list or _outweigh_header(entries, children) else []
+    return entries if len(entries) >= _LONG_LIST or _outweigh_header(entries, children) else []
 
 
 def _alike(children: list[Element]) -> list[Element]:
-    """The structured children that share a tag with another, or their fields with two others."""
+    """The structured children that share a tag with another, or their fields with others."""
     data = [child for child in children if _is_data(child)]
     tags = Counter(child.tag for child in data)
     if min(tags.values(), default=2) > 1:
         return data
-    fields = [{field.tag for field in _children(child)} for child in data[:_SHORT_LIST]]
-    usual = {tag for tag, count in Counter(chain(*fields)).items() if count > 2}
-    return [
-        child
-        for child in data
-        if tags[child.tag] > 1 or len(usual.intersection(f.tag for f in _children(child))) > 1
-    ]
+    fields = [_field_names(child) for child in data]
+    having = Counter(chain(*fields))
+
+    def sharing_with(others: int) -> list[Element]:
+        return [
+            child
+            for child, own in zip(data, fields, strict=True)
+            if tags[child.tag] > 1 or sum(having[name] > others for name in own) > 1
+        ]
+
+    # A pair beside other things, such as two addresses in an order, is no list.
+    return data if len(sharing_with(1)) == len(children) else sharing_with(2)
+
+
+def _field_names(entry: Element) -> set[object]:
+    return {field.tag for field in _children(entry)}.union(
+        () if _has_any_text(entry) else entry.keys()
+    )
 
 
 def _outweigh_header(entries: list[Element], children: list[Element]) -> bool:
@@ -144,7 +184,7 @@ def _outweigh_header(entries: list[Element], children: list[Element]) -> bool:
     header = [child for child in children if child not in entries]
     # Half is enough for entries that have the header's own fields, as in a feed, or identifiers.
     shared = {field.tag for field in header}.intersection(field.tag for field in entries[-1])
-    identified = len({tuple(entry.values()) for entry in sample if _fields(entry) > 2}) > 2
+    identified = len({tuple(entry.values()) for entry in sample}) > 2
     stand_alone = children[-1] is entries[-1] and (len(shared) > 1 or identified)
     size = _size(sample) * len(entries) / len(sample)
     return size / (size + _size(header)) >= (_BULK / 2 if stand_alone else _BULK)
@@ -167,7 +207,7 @@ def _inner_lists(element: Element, entries: list[Element]) -> list[str]:
 def _are_lists(entries: list[Element]) -> bool:
     """Whether the entries are volumes of richer entries, rather than records themselves."""
     sample = [entry for entry in entries[:5] if entry.tag == entries[0].tag]
-    if not all(any(map(str.strip, entry.itertext())) for entry in sample):
+    if not all(map(_has_any_text, sample)):
         return False
     inner = [found for entry in sample for found in _entries(entry, _children(entry))]
     return len(inner) >= 3 * len(sample) and median(map(_fields, inner[:20])) >= 3

@@ -1,6 +1,7 @@
 """Tag paths: the small part of XPath that names elements and attributes."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -124,7 +125,7 @@ def as_xpath(path: TagPath) -> etree.XPath:
         + "".join(map(condition, step.predicates))
         for step in path
     )
-    functions = {
+    functions: dict[tuple[str | None, str], Callable[..., object]] = {
         (None, "given"): lambda _, number: strings[int(number)],
         (None, "folded"): lambda _, name: name.casefold(),
         (None, "earlier"): lambda at: _earlier_siblings(at.context_node),

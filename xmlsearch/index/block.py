@@ -201,10 +201,10 @@ class Block:
         With `most`, only about that many bytes or values are read from the start.
         """
         if node >= self.elements:
-            return " ".join(self.attribute_value(node).split())
+            return visible(self.attribute_value(node).encode())
         if self.flags.data[node] & Flag.TEXTLESS:
             inside = self.attributes(node, self.end(node))[:most]
-            return " ".join(" ".join(map(self.attribute_value, inside)).split())
+            return visible(" ".join(map(self.attribute_value, inside)).encode())
         start, end = self.opening.data[node] + 1, self.closing.data[node]
         return visible(
             self.marked_text.read(start, end if most is None else min(end, start + most))

@@ -13,6 +13,7 @@ from xmlsearch.query.tree import Range
 from xmlsearch.text.intervals import LONGEST_VALUE, read_interval
 
 _MOST_VALUE_WORDS = 24
+_MOSTLY = 0.9
 
 
 def select(part: Part, tag: TagPath | None) -> "Selection":
@@ -90,6 +91,17 @@ class Selection:
     def in_range(self, limits: Range) -> Ints:
         nodes, which, intervals = self._intervals
         low, high = intervals[:, 2:].T if limits.in_days else intervals[:, :2].T
+        # Where the numbers are dates such as 20150304, a range of years is about their years.
+        is_compact = intervals[:, 0] == intervals[:, 2]
+        in_years = all(abs(end) < 10_000 or abs(end) == np.inf for end in (limits.low, limits.high))
+        if (
+            in_years
+            and not limits.in_days
+            and is_compact.sum() > _MOSTLY * (intervals[:, 0] >= 10_000).sum()
+        ):
+            low, high = (
+                np.where(is_compact, intervals[:, 2] // 10_000, end) for end in (low, high)
+            )
         inside: Ints = nodes[((low <= limits.high) & (high >= limits.low))[which]]
         return inside
 

@@ -22,7 +22,7 @@ MOST_EDITS = 2
 _QUOTES = '"“”„‟＂'
 _SPACE = re.compile(r"\s*")
 _OPERATOR = re.compile(rf"(AND|OR|NOT)(?![^\s(){_QUOTES}])")
-_MINUS = re.compile(r"-(?![\s)-]|$)")
+_MINUS = re.compile(r"(?<![^\s(:])-(?![\s)-]|$)")
 _PHRASE = re.compile(rf"(=?)[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}](?:~([0-9]{{1,6}}))?")
 _RANGE = re.compile(r"\[\s*([^\s\]]+)\s+(?:TO|to)\s+([^\s\]]+)\s*\]")
 # Brackets and a quote inside a word belong to it: f(x), a DOI, a Hebrew abbreviation.
@@ -189,4 +189,6 @@ class _Parser:
             self.notices.append(f"A word can be at most {MOST_EDITS} edits away; ~2 was used.")
             edits = MOST_EDITS
         found = words.read_words(fuzzy[1] if fuzzy else word[0], match, wildcards=True)
+        if match == "exact" and any(isinstance(term, tree.Wildcard) for term, _ in found):
+            self.notices.append("A word with a wildcard matches in any case and with any accents.")
         return words.as_bare_word(words.as_phrase(found), edits) if found else None

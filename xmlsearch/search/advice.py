@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -33,12 +34,23 @@ def advise(failed: Search) -> list[Advice]:
         return []
     adviser = _Adviser(failed)
     try:
-        for stage in adviser.corrections, adviser.other_tags, adviser.looser, adviser.fewer_words:
+        for stage in adviser.stages:
             if found := list(islice(adviser.with_hits(stage()), _MOST)):
                 return found
     except Refusal:  # a longer query than the reader's own may be past a limit
         pass
     return []
+
+
+def _typed_words(failed: Search) -> list[str]:
+    """Without operators. An exclusion may be a dash in pasted text, so its words are kept too."""
+    words = []
+    for part in tree.walk(failed.parsed.query):
+        if isinstance(part, tree.Word):
+            words.append(part.spelling + "*" * (f"{part.spelling}*" in failed.request.q))
+        elif isinstance(part, tree.Wildcard):
+            words.append(part.pattern)
+    return [word.lower() if word in ("AND", "OR", "NOT") else word for word in dict.fromkeys(words)]
 
 
 class _Adviser:
@@ -50,7 +62,14 @@ class _Adviser:
         self._words = [
             word for word in dict.fromkeys(spellings) if self._pattern(word).search(self._q)
         ]
+        self._typed_words = _typed_words(failed)
         self._tried = {(self._q, self._tag)}
+
+    @property
+    def stages(self) -> list[Callable[[], Iterator[Attempt]]]:
+        """The nearest searches first. Only the first stage that has any hits is offered."""
+        nearby = [self.corrections, self.other_tags, self.looser, self.fewer_words]
+        return [*nearby, self.what_there_is, self.anything]
 
     def with_hits(self, attempts: Iterator[Attempt]) -> Iterator[Advice]:
         for reason, q, tag in attempts:
@@ -106,8 +125,7 @@ class _Adviser:
                 yield f"{tag_reason}{reason}Did you mean", q, tag
 
     def _respellings(self) -> list[tuple[str, str]]:
-        absent = [word for word in self._words[:_MOST_WORDS] if not self._hits(word, "").total]
-        choices = {word: likely_spellings(self._snapshot, fold(word)) for word in absent}
+        choices = {word: likely_spellings(self._snapshot, fold(word)) for word in self._absent}
         choices = {word: likely for word, likely in choices.items() if likely and len(word) > 2}
         reason = "".join(f"“{word}” does not occur. " for word in choices)
         respelt = []
@@ -138,22 +156,36 @@ class _Adviser:
         return [name for name, _ in names.most_common(_MOST)]
 
     def looser(self) -> Iterator[Attempt]:
-        for tag in self._tag, "":
-            if self._words:
-                plain = " ".join(self._words)
-                yield "Nothing has exactly that, but these have all the words", plain, tag
+        plain = " ".join(self._typed_words)
+        for tag in (self._tag, "") if plain else ():
+            yield "Nothing has exactly that, but these have all the words", plain, tag
 
     def fewer_words(self) -> Iterator[Attempt]:
-        for tag in self._tag, "":
-            if len(self._words) > 1:
-                yield (
-                    "Nothing has all the words, but these have some",
-                    " OR ".join(self._words),
-                    tag,
-                )
+        why = self._why() or "Nothing has all the words. "
+        for tag in (self._tag, "") if len(self._typed_words) > 1 else ():
+            yield f"{why}These have some of the words", " OR ".join(self._typed_words), tag
+
+    def what_there_is(self) -> Iterator[Attempt]:
+        why = self._why()
+        for part in tree.walk(self._failed.parsed.query):
+            if isinstance(part, tree.Scope) and isinstance(part.query, tree.Range):
+                name = part.tag[-1].name
+                yield f"No {name} fits that range. To see their values, try", "", name
         if self._q.strip() and self._tag.strip():
-            yield "The words do not occur. To see what the tag holds, try", "", self._tag
+            yield f"{why or 'Nothing fits. '}To see what the tag holds, try", "", self._tag
         for step in (self._failed.tag or ())[-1:]:
             yield "Nothing is at that path, but the tag occurs elsewhere", "", step.name
+
+    def anything(self) -> Iterator[Attempt]:
         for name, _ in tag_counts(self._snapshot).most_common(1):
-            yield "Nothing like it occurs. To see what is here, try the commonest tag", "", name
+            yield f"{self._why() or 'Nothing fits. '}To see what is here, try", "", name
+
+    @cached_property
+    def _absent(self) -> list[str]:
+        return [word for word in self._words[:_MOST_WORDS] if not self._hits(word, "").total]
+
+    def _why(self) -> str:
+        tag = self._failed.tag or ()
+        unknown = [step.name for step in tag if not has_tags(self._snapshot, (step,))]
+        reasons = [f"There is no tag “{name}”. " for name in unknown]
+        return "".join(reasons + [f"“{word}” does not occur. " for word in self._absent])

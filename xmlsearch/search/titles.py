@@ -16,13 +16,16 @@ from xmlsearch.index.forests import OneBlock
 from xmlsearch.index.selection import Selection
 
 _TITLE = "title|titel|titre|t[ií]tulo|titolo"
-_IS_TITLE = re.compile(_TITLE)
+_IS_TITLE = re.compile(
+    rf"(?:{_TITLE})(?![-_.]?(?:type|code|id$|number|lang|prefix|element[-_]?level))"
+)
 _IS_HEADING = re.compile(rf"(?!sub|alt).*(?:{_TITLE})|head|heading|h[1-6]|[uü]berschrift")
 _NAME = "name|nom|nombre|nome"
 _IS_OWN_NAME = re.compile(_NAME)
-_IS_NAME = re.compile(f"@?(?:{_NAME}|label|subject|headline|lemma|orth|caption)")
+_IS_NAME = re.compile(f"@?(?:{_NAME}|(?:pref)?label|subject|headline|lemma|orth|caption)")
 # Vocabularies that keep what a field is in an attribute.
 _KEYED_TITLES = (
+    "datafield[@tag='245']/subfield[@code='a']",
     "datafield[@tag='245']",
     "*[@k='name']/@v",
     "*[@name='title']",
@@ -68,7 +71,8 @@ class Titles:
 
 
 def _shortened(block: Block, node: int) -> str:
-    text = block.text(node, 8 * _LONGEST)
+    # Catalogues end a title with the mark that parts it from the next field.
+    text = re.sub(" [/:;=]$", "", block.text(node, 8 * _LONGEST))
     return text if len(text) <= _LONGEST else text[:_LONGEST].rsplit(" ", 1)[0] + "…"
 
 
@@ -139,7 +143,9 @@ def _title_candidates(part: Part, title_path: str) -> Iterator[tuple[Ints, Ints]
     for test in _IS_HEADING.fullmatch, _IS_NAME.fullmatch:
         found = with_records(_named(block, test))
         for steps in range(1, _WITHIN + 1):
-            yield keep(found, below(*found) == steps)
+            yield keep(
+                found, (below(*found) == steps) & ((found[1] < block.elements) | (steps == 1))
+            )
     flags, parent = block.flags[: block.elements], block.parent[: block.elements]
     record = (
         (flags & Flag.CONTAINER == 0) & ((parent < 0) | (flags[parent] & Flag.CONTAINER != 0))

@@ -7,6 +7,7 @@ _INVISIBLE = re.compile(
     "[\u00ad\u034f\u180b-\u180d\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
 )
 _DIACRITICS = "\u0300-\u036f\u0483-\u0487\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f"
+_IOTA_SUBSCRIPT = "\u0345"  # folding the case would make it a letter
 _HEBREW_POINTS = "\u0591-\u05c7"
 _ARABIC_POINTS = "\u0610-\u061a\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06e4\u06e7-\u06ed"
 # In Cyrillic, й ў ї ѓ ќ are letters of their own. The hamza and madda go only from an alef.
@@ -18,6 +19,7 @@ _FOLDED_MARKS = re.compile(
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ŧ": "t", "ı": "i", "ƀ": "b", "ɨ": "i"}
     | {"æ": "ae", "œ": "oe", "ꝛ": "r", "ٱ": "ا", "·": ""}
+    | {"\u05f0": "\u05d5\u05d5", "\u05f1": "\u05d5\u05d9", "\u05f2": "\u05d9\u05d9"}  # Yiddish
 )
 
 
@@ -32,6 +34,7 @@ def fold(word: str) -> str:
     """An exact spelling without case, accents, vowel points, ligatures and width."""
     if word.isascii():
         return word.lower()
-    plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", word).casefold())
+    decomposed = unicodedata.normalize("NFKD", word).replace(_IOTA_SUBSCRIPT, "")
+    plain = unicodedata.normalize("NFKD", decomposed.casefold())
     plain = _FOLDED_MARKS.sub(lambda found: found[1] or "", plain).translate(_PLAIN_LETTERS)
     return unicodedata.normalize("NFC", plain) or word

@@ -10,6 +10,7 @@ _DATE = re.compile(
     r"(?:([-/])(0[1-9]|1[0-2])(?:\2(0[1-9]|[12]\d|3[01]))?|[-–/](\d\d)|(?<=0)('?s)\b)?(?!\d)"
 )
 _COMPACT_DATE = re.compile(r"(\d{4})(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+_EARLY_DATE = re.compile(r"(-\d{4})-\d\d(?:-\d\d)?")
 _NUMBER_SPAN = re.compile(r"(\d+) ?[-–]{1,2} ?(\d+)")
 _QUANTITY = re.compile(rf"[$€£¥]? ?({_NUMBER.pattern}) ?[^\d\s]{{0,8}}")
 LONGEST_VALUE = 200
@@ -43,6 +44,8 @@ def read_interval(value: str) -> Interval:
     """Reads "-3.5", "12 kg", "101-117", "1950-06-01" and "circa 1941-1972, undated"."""
     if len(value) > LONGEST_VALUE:
         return Interval()
+    if early := _EARLY_DATE.fullmatch(value):
+        return Interval(float(early[1]), float(early[1]))
     quantity = _QUANTITY.fullmatch(value.replace("−", "-"))
     number = read_number(quantity[1]) if quantity else None
     if number is not None and (compact := _COMPACT_DATE.fullmatch(value)):
