@@ -75,6 +75,7 @@ def test_the_short_last_piece_of_a_large_file_is_read_like_the_first(tmp_path, m
         ("<p>big<ref>Smith</ref></p>", "smith", "bigSmith"),
         ("<p>if n<m then stop</p>", "stop", "if n<m then stop"),
         ("<p>Ann <ann@example.org></p>", "example", "Ann <ann@example.org>"),
+        ("<p>a <script> tag here</p>", "here", "a <script> tag here"),
         ("plain &amp; <python>", "python", "plain & <python>"),
     ],
 )

@@ -14,6 +14,8 @@ from xmlsearch.text.markers import SEAM, without_markers
 _FEWEST_VALUES = 10
 _HTML5 = {"article", "aside", "figure", "figcaption", "footer", "header", "main", "section"}
 _KNOWN = tags | _HTML5
+# Left open, these would swallow the rest of the value.
+_MAY_BE_OPEN = _KNOWN - {"script", "style", "title", "textarea", "iframe", "noframes", "noscript"}
 _UNCLOSED = {"br", "hr", "img", "li", "p"}
 _NAMES = "|".join(sorted(_KNOWN))
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*)(?:\s[^<>]*)?/?>")
@@ -85,7 +87,7 @@ def _visible(value: str) -> str:
     def escape_unless_tag(bracket: re.Match[str]) -> str:
         name = (bracket[2] or "").lower()
         is_tag = name in closed or name in _UNCLOSED or bracket[0].endswith("/>")
-        return bracket[0] if is_tag or (closed and name in _KNOWN) else "&lt;" + bracket[0][1:]
+        return bracket[0] if is_tag or (closed and name in _MAY_BE_OPEN) else "&lt;" + bracket[0][1:]
 
     page = etree.HTML("<body>" + _BRACKET.sub(escape_unless_tag, value), _PAGE_PARSER)
     etree.strip_elements(page, "script", "style", with_tail=False)
