@@ -6,9 +6,9 @@ import pytest
 
 from tests.sloc.library import Library
 from tests.sloc.texts import SUBJECTS, SURNAMES, notes, paragraphs
+from xmlsearch.exploring.completions import complete_concepts
 from xmlsearch.index import open_snapshot
 from xmlsearch.search import Request, search
-from xmlsearch.search.completions import complete_concepts
 from xmlsearch.search.suggestions import SHOWN
 
 
@@ -198,6 +198,6 @@ def test_search_goes_on_without_a_readable_neighborhood(library):
 
 
 def test_searching_does_not_import_scipy():
-    code = "import sys, xmlsearch.search.suggestions, xmlsearch.search.completions;"
+    code = "import sys, xmlsearch.search.suggestions, xmlsearch.exploring.completions;"
     code += "sys.exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

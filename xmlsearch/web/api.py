@@ -10,14 +10,14 @@ from django.urls import get_script_prefix
 from django.views.decorators.http import require_safe
 
 from xmlsearch import limits
+from xmlsearch.exploring.concordance import Concordance
+from xmlsearch.exploring.listing import hit_ranks, list_hits, list_records
+from xmlsearch.exploring.overview import overviews
+from xmlsearch.exploring.structure import Tree
+from xmlsearch.exploring.typeahead import complete_query, complete_tag
 from xmlsearch.search import Hit, Request, Search, search
-from xmlsearch.search.concordance import Concordance
 from xmlsearch.search.facets import COLLECTION, facet, tally
 from xmlsearch.search.links import hit_url
-from xmlsearch.search.listing import hit_ranks, list_hits, list_records
-from xmlsearch.search.overview import overviews
-from xmlsearch.search.structure import Tree
-from xmlsearch.search.typeahead import complete_query, complete_tag
 from xmlsearch.web.parameters import (
     read_choice,
     read_number,

@@ -6,10 +6,10 @@ from django.http import HttpRequest
 
 from xmlsearch import limits
 from xmlsearch.catalog import snapshot_for
+from xmlsearch.exploring.listing import Order
 from xmlsearch.index import Snapshot
 from xmlsearch.limits import Refusal
 from xmlsearch.search import Request
-from xmlsearch.search.listing import Order
 
 
 def read_snapshot(request: HttpRequest) -> Snapshot:

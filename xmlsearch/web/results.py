@@ -13,17 +13,17 @@ from django.views.decorators.http import require_safe
 
 from xmlsearch import limits
 from xmlsearch.catalog import indexes_for
+from xmlsearch.exploring.concordance import Concordance
+from xmlsearch.exploring.exactness import with_exact_spelling
+from xmlsearch.exploring.likely_facets import likely_facets
+from xmlsearch.exploring.listing import hit_ranks, list_hits, list_records
+from xmlsearch.exploring.overview import overviews
 from xmlsearch.limits import Refusal
 from xmlsearch.query import tree
 from xmlsearch.search import Hit, Request, Search
 from xmlsearch.search.answer import answer
-from xmlsearch.search.concordance import Concordance
-from xmlsearch.search.exactness import with_exact_spelling
 from xmlsearch.search.facets import COLLECTION, FILE, facet, narrowed, tally
-from xmlsearch.search.likely_facets import likely_facets
 from xmlsearch.search.links import hit_url
-from xmlsearch.search.listing import hit_ranks, list_hits, list_records
-from xmlsearch.search.overview import overviews
 from xmlsearch.web.charts import timeline
 from xmlsearch.web.parameters import read_choice, read_number, read_order, read_search
 from xmlsearch.web.templating import Parameter, search_url

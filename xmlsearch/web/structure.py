@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 
 from xmlsearch import limits
 from xmlsearch.catalog import indexes_for
-from xmlsearch.search.overview import overviews
-from xmlsearch.search.structure import Tree
+from xmlsearch.exploring.overview import overviews
+from xmlsearch.exploring.structure import Tree
 from xmlsearch.search.vocabulary import tag_counts
 from xmlsearch.web.parameters import read_number, read_snapshot
 from xmlsearch.web.templating import url

@@ -12,11 +12,11 @@ import regex
 
 from conceptemy import Path
 from xmlsearch.documents.table import Flag
+from xmlsearch.exploring.structure import Tree
 from xmlsearch.index import CollectionIndex, Part, Snapshot
 from xmlsearch.index.terms import spellings_of
 from xmlsearch.search.evaluation import Search
 from xmlsearch.search.request import Request
-from xmlsearch.search.structure import Tree
 from xmlsearch.text.folding import fold
 
 # Short words are mostly grammar. Scripts without spaces have their words guessed at.

@@ -6,9 +6,9 @@ import pytest
 
 from tests.shelf import Shelf
 from xmlsearch import limits
+from xmlsearch.exploring.concordance import Concordance
+from xmlsearch.exploring.exactness import with_exact_spelling
 from xmlsearch.search import Request, Search
-from xmlsearch.search.concordance import Concordance
-from xmlsearch.search.exactness import with_exact_spelling
 
 
 def concordance(shelf, q, tag=""):

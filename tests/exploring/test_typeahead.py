@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.shelf import Shelf
-from xmlsearch.search.typeahead import complete_query, complete_tag, complete_word
+from xmlsearch.exploring.typeahead import complete_query, complete_tag, complete_word
 
 XML = """<shelf><book kind="sea story"><title>Walrus and Water</title><name>Wang</name></book>
 <book kind="story"><Title>Water</Title><part><subtitle>It was water</subtitle></part></book>

@@ -8,9 +8,9 @@ from itertools import islice
 import numpy as np
 
 from conceptemy import Path
+from xmlsearch.exploring.structure import Tree
 from xmlsearch.index import Snapshot
 from xmlsearch.index.hits import Hits
-from xmlsearch.search.structure import Tree
 
 _SHORT = 4  # words; longer values are seldom shared
 _DEEPEST = 4  # steps below an element where a field may still describe it

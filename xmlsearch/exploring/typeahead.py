@@ -12,10 +12,10 @@ from xmlsearch import limits
 from xmlsearch.arrays import Ints, firsts, offsets
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import ANY, Step, TagPath, quoted, read_tag_path
+from xmlsearch.exploring.completions import complete_concepts
 from xmlsearch.index import Part, Snapshot
 from xmlsearch.index.selection import select
 from xmlsearch.index.terms import folded_and_spelling
-from xmlsearch.search.completions import complete_concepts
 from xmlsearch.search.vocabulary import has_tags, tag_counts
 from xmlsearch.text.folding import exact, fold
 from xmlsearch.text.markers import without_markers
