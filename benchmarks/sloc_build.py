@@ -36,8 +36,9 @@ def time_suggestions(name: str, *, tagged: bool) -> list[float]:
     """Searches for concepts, drawn as often as the text uses them. The tag is the best hit's."""
     from xmlsearch.catalog import unrestricted_snapshot
     from xmlsearch.search import Request, Search
-    from xmlsearch.search.evidence import published
-    from xmlsearch.search.suggestions import as_query, suggest
+    from xmlsearch.search.suggestions import suggest
+    from xmlsearch.search.suggestions.concepts import as_query
+    from xmlsearch.search.suggestions.published import published
 
     snapshot, seconds = unrestricted_snapshot([name]), []
     concepts = published(snapshot)[name].root.knowledge.concepts

@@ -9,7 +9,7 @@ from tests.sloc.texts import SUBJECTS, SURNAMES, notes, paragraphs
 from xmlsearch.exploring.completions import complete_concepts
 from xmlsearch.index import open_snapshot
 from xmlsearch.search import Request, search
-from xmlsearch.search.suggestions import SHOWN
+from xmlsearch.search.suggestions.confirming import SHOWN
 
 
 def texts(suggestions):
@@ -51,7 +51,7 @@ def test_no_suggestion_repeats_the_query_or_another(library):
 
 
 def test_concepts_outside_every_region_are_not_offered(planted, monkeypatch):
-    from xmlsearch.search.evidence import published
+    from xmlsearch.search.suggestions.published import published
 
     root = published(planted.snapshot)["c"].root
     homes = root.homes.copy()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sloc.suggest import completing
 from xmlsearch.index import Snapshot
-from xmlsearch.search.evidence import published
-from xmlsearch.search.suggestions import as_query
+from xmlsearch.search.suggestions.concepts import as_query
+from xmlsearch.search.suggestions.published import published
 from xmlsearch.text.folding import exact, fold
 
 # Up to three plain words at the end, with any quote that was opened before them.

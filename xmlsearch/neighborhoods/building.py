@@ -29,7 +29,7 @@ from xmlsearch.neighborhoods.nodes import (
     serve,
 )
 from xmlsearch.neighborhoods.planning import Plan, plan_above, plan_leaves
-from xmlsearch.search.evidence import Manifest
+from xmlsearch.search.suggestions.published import Manifest
 from xmlsearch.storage.drafts import drafting
 from xmlsearch.storage.folder import NEIGHBORHOODS, files_kept, locate, lock_file, locked
 from xmlsearch.storage.publishing import CollectionGone, publish_neighborhood

@@ -8,7 +8,7 @@ import numpy as np
 from xmlsearch import index
 from xmlsearch.arrays import offsets
 from xmlsearch.neighborhoods.words import text_lengths
-from xmlsearch.search.evidence import Manifest, piece_keys, signature
+from xmlsearch.search.suggestions.published import Manifest, piece_keys, signature
 
 
 class Place(NamedTuple):

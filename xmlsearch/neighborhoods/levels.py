@@ -17,8 +17,8 @@ from xmlsearch.index import Snapshot
 from xmlsearch.neighborhoods.models import Node
 from xmlsearch.query.tree import Word
 from xmlsearch.query.words import read_words
-from xmlsearch.search.evidence import Published, occurs, published, stem_words
-from xmlsearch.search.suggestions import as_query
+from xmlsearch.search.suggestions.concepts import as_query, occurs, stem_words
+from xmlsearch.search.suggestions.published import Published, published
 from xmlsearch.storage.folder import locate
 from xmlsearch.text.folding import exact, fold
 from xmlsearch.text.markers import without_markers

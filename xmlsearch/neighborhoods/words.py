@@ -10,7 +10,7 @@ from sloc import stream
 from xmlsearch.arrays import Ints, Numbering, firsts, offsets
 from xmlsearch.documents.table import Flag
 from xmlsearch.index import Block
-from xmlsearch.search.evidence import stem_words
+from xmlsearch.search.suggestions.concepts import stem_words
 from xmlsearch.slices import SliceNumbering
 from xmlsearch.text import markers, tokenizer
 from xmlsearch.text.folding import exact, fold

@@ -21,7 +21,7 @@ from xmlsearch.neighborhoods.levels import (
     parts_with,
     site_level,
 )
-from xmlsearch.search.evidence import published
+from xmlsearch.search.suggestions.published import published
 from xmlsearch.web.parameters import read_number
 from xmlsearch.web.responses import json_response
 from xmlsearch.web.templating import url

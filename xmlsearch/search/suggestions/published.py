@@ -1,4 +1,4 @@
-"""Finds the concepts in a search's hits, from what the collection's leaves recorded."""
+"""The neighborhood that a collection has published, as searches read it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,11 +14,8 @@ from sloc.arrays import look_up, spans
 from sloc.concepts import concept_keys
 from sloc.neighborhood import LeafIndex, Neighborhood
 from xmlsearch.arrays import NO_INTS, Ints
-from xmlsearch.index import Block, BlockRef, CollectionIndex, Snapshot, open_snapshot
-from xmlsearch.index.hits import Hits
-from xmlsearch.query.words import as_phrase, read_words
-from xmlsearch.text.folding import fold
-from xmlsearch.text.stemming import stems
+from xmlsearch.index import Block, BlockRef, CollectionIndex, Snapshot
+from xmlsearch.search.suggestions.concepts import occurs
 
 
 @dataclass(frozen=True)
@@ -44,20 +41,6 @@ def piece_keys(block: Block, slots: Sequence[int]) -> Ints:
     return concept_keys(ascii(block.slots[slot][:3]) for slot in slots)
 
 
-def stem_words(language: str, spellings: Sequence[str]) -> list[str]:
-    """One stem for each spelling; its folded form if the language has no stemmer."""
-    found = list(map(fold, spellings))
-    for stem, at in sorted(zip(*stems(language, spellings), strict=True), reverse=True):
-        found[at] = stem or found[at]
-    return found
-
-
-def occurs(snapshot: Snapshot, concept: str) -> bool:
-    """Whether these very words are in any live document."""
-    phrase = as_phrase(read_words(concept, "folded"))
-    return Hits(snapshot, phrase, None).total > 0
-
-
 class Published:
     """A collection's neighborhood, which may lag behind its blocks."""
 
@@ -73,8 +56,12 @@ class Published:
         """If not, it may hold the concepts of deleted text."""
         return self.manifest.blocks == signature(self.index.blocks)
 
+    @cached_property
+    def _alone(self) -> Snapshot:
+        return Snapshot((self.index,))
+
     def still_has(self, concept: str) -> bool:
-        return self.is_current or occurs(open_snapshot((self.index,)), concept)
+        return self.is_current or occurs(self._alone, concept)
 
     def concepts_in(self, block: Block, elements: Ints, most: int) -> tuple[Ints, Ints]:
         """Occurrences inside these elements: which element each is in, and its row in the root.
