@@ -11,11 +11,11 @@ from itertools import islice
 import regex
 
 from conceptemy import Path
-from xmlsearch.documents.table import Flag
 from xmlsearch.exploring.structure import Tree
 from xmlsearch.index import CollectionIndex, Part, Snapshot
 from xmlsearch.index.terms import spellings_of
 from xmlsearch.search.evaluation import Search
+from xmlsearch.search.records import all_records
 from xmlsearch.search.request import Request
 from xmlsearch.text.folding import fold
 
@@ -87,12 +87,8 @@ def _overview(collection: CollectionIndex) -> Overview:
 
 
 def _count_records(part: Part) -> int:
-    block = part.block
-    is_container = block.flags[: block.elements] & Flag.CONTAINER != 0
-    parent = block.parent[: block.elements]
-    is_record = ~is_container & ((parent < 0) | is_container[parent])
-    is_record &= block.kind_visible[block.kind[: block.elements]]
-    return len(part.live(is_record.nonzero()[0]))
+    block, records = part.block, all_records(part.block)
+    return len(part.live(records[block.kind_visible[block.kind[records]]]))
 
 
 def _fields(tree: Tree) -> list[Path]:

@@ -11,11 +11,10 @@ from xmlsearch.arrays import Ints, among, distinct
 from xmlsearch.documents.tagpath import parse_tag_path
 from xmlsearch.index import Block
 from xmlsearch.index.containers import Place
-from xmlsearch.index.finding import records
-from xmlsearch.index.forests import OneBlock
 from xmlsearch.index.fragments import Strings, each_distinct
 from xmlsearch.search import Search
 from xmlsearch.search.links import element_url
+from xmlsearch.search.records import records_of
 from xmlsearch.search.titles import Titles
 from xmlsearch.search.values import Column, Values
 
@@ -93,7 +92,7 @@ class Export:
         part, collection = self.snapshot.parts[at], self.snapshot.owners[at]
         block, request, root = part.block, self._search.request, self._site_root
         title = part.derived(Titles, collection.title_path).title
-        record = block.holders(records(OneBlock(part, at), nodes))
+        record = block.holders(records_of(part, nodes))
         documents = each_distinct(block.slots_of(nodes), lambda n: block.slots[n].name).tolist()
         xpaths = _xpaths(block, nodes).tolist()
         url = partial(element_url, collection.name, q=request.q, tag=request.tag)

@@ -11,6 +11,7 @@ from xmlsearch.arrays import Ints
 from xmlsearch.documents.table import Flag
 from xmlsearch.index import Block, Snapshot
 from xmlsearch.index.containers import Place, children, document_roots, header, pieces
+from xmlsearch.search.records import record_among
 from xmlsearch.search.titles import Titles
 
 _STEP = re.compile(r"([^/\[\]]+)(?:\[([0-9]{1,10})\])?")
@@ -70,8 +71,7 @@ class Location:
         """What is shown for it: its record or, for a list of records, that list."""
         block = self.block
         steps = [node for node in block.ancestors(self.place.node) if node < block.elements]
-        lists = (node for node in steps if not block.flags[node] & Flag.CONTAINER)
-        return self._at(Place(self.place.part, next(lists, steps[-1])))
+        return self._at(Place(self.place.part, record_among(block, steps)))
 
     @property
     def ancestors(self) -> list["Location"]:

@@ -11,9 +11,8 @@ from xmlsearch.arrays import NO_INTS, Bools, Ints, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import parse_tag_path
 from xmlsearch.index import Block, Part
-from xmlsearch.index.finding import records
-from xmlsearch.index.forests import OneBlock
 from xmlsearch.index.selection import Selection
+from xmlsearch.search.records import all_records, record_among, records_of
 
 _TITLE = "title|titel|titre|t[ií]tulo|titolo"
 _IS_TITLE = re.compile(
@@ -48,9 +47,8 @@ class Titles:
 
     def context(self, chain: list[int]) -> tuple[str, list[str]]:
         """The title and the trail of the node at the end of this chain of ancestors."""
-        flags, container = self._block.flags.data, int(Flag.CONTAINER)
         steps = [node for node in chain if node < self._block.elements]
-        record = next((node for node in steps if not flags[node] & container), steps[-1])
+        record = record_among(self._block, steps)
         title = self.title(record)
         headings = [self._headed(node) for node in steps if node != record]
         texts = [self._text(node) for node in headings if node >= 0 and node not in chain]
@@ -109,12 +107,12 @@ def _find_titles(part: Part, title_path: str) -> tuple[Ints, Ints]:
 
 
 def _title_candidates(part: Part, title_path: str) -> Iterator[tuple[Ints, Ints]]:
-    block, forest = part.block, OneBlock(part, 0)
+    block = part.block
     names, name = block.kind_names
     depth = np.array(list(map(len, block.paths)))
 
     def with_records(nodes: Ints) -> tuple[Ints, Ints]:
-        return records(forest, nodes), nodes
+        return records_of(part, nodes), nodes
 
     def below(record: Ints, nodes: Ints) -> Ints:
         steps: Ints = depth[block.kind[nodes]] - depth[block.kind[record]]
@@ -146,10 +144,7 @@ def _title_candidates(part: Part, title_path: str) -> Iterator[tuple[Ints, Ints]
             yield keep(
                 found, (below(*found) == steps) & ((found[1] < block.elements) | (steps == 1))
             )
-    flags, parent = block.flags[: block.elements], block.parent[: block.elements]
-    record = (
-        (flags & Flag.CONTAINER == 0) & ((parent < 0) | (flags[parent] & Flag.CONTAINER != 0))
-    ).nonzero()[0]
+    flags, parent, record = block.flags, block.parent, all_records(block)
     record = record[(record + 1 < block.elements) & (flags[record] & Flag.OWN_TEXT == 0)]
     opens = (parent[record + 1] == record) & (flags[record + 1] & Flag.OWN_TEXT != 0)
     yield keep((record, record + 1), opens & (block.length[record + 1] <= _SHORT))

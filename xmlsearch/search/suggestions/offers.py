@@ -7,11 +7,10 @@ import numpy as np
 
 from sloc.suggest import Asked, Evidence, narrowing, widening
 from xmlsearch.arrays import Ints, firsts
-from xmlsearch.index.finding import records
-from xmlsearch.index.forests import OneBlock
 from xmlsearch.index.hits import Hits
 from xmlsearch.query import tree
 from xmlsearch.query.tree import Or
+from xmlsearch.search.records import records_of
 from xmlsearch.search.suggestions.concepts import stem_words
 from xmlsearch.search.suggestions.published import Published, published
 
@@ -110,7 +109,7 @@ def _offers(
     offered: set[int] = set()
     for in_record in (True,) if is_short else (False, True):
         scopes = [
-            (at, records(OneBlock(snapshot.parts[at], at), nodes) if in_record else nodes)
+            (at, records_of(snapshot.parts[at], nodes) if in_record else nodes)
             for at, nodes in chosen
         ]
         evidence = _gather(hits, source, scopes, hits.score[numbers] if is_graded else None)
