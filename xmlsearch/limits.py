@@ -46,3 +46,9 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.cause}" if self.line else self.cause
+
+
+def check_length(subject: str, typed: str) -> None:
+    """Refuses a query, tag or path that is too long. `subject` opens the message."""
+    if len(typed) > QUERY_CHARACTERS:
+        raise Refusal(f"{subject} is over the limit of {QUERY_CHARACTERS:,} characters.")

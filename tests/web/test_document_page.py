@@ -46,6 +46,14 @@ def test_a_hit_opens_its_record_and_links_step_through_the_matches(client, inges
     assert source.texts("[data-focus]") == ["<l>A song of love was cut here.</l>"]
 
 
+@pytest.mark.parametrize("name", ["q", "tag"])
+def test_the_page_has_the_limits_of_a_search(client, ingest, name):
+    ingest("plays", PLAYS)
+    address = hit_url(client, "sailor").partition("?")[0]
+    page = Page(client, address, 400, **{name: "a" * (limits.QUERY_CHARACTERS + 1)})
+    assert "over the limit of 4,000 characters" in page.texts("main")[0]
+
+
 def test_a_long_record_has_pages_that_say_so(client, ingest, monkeypatch):
     monkeypatch.setattr(paging, "PAGE_WEIGHT", 1000)
     parts = "".join(f"<div><head>Part {n}</head><p>{'word ' * 150}</p></div>" for n in range(5))

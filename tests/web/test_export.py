@@ -56,3 +56,9 @@ def test_the_command_writes_each_format_and_names_a_bad_column(installation):
     written = installation.run("export", "--tag=sp", "--format=xml").stdout
     assert len(etree.fromstring(written.encode()).findall("hit/content/sp")) == 5
     assert "not a tag path" in installation.run("export", "a", "--column=[", status=1).stderr
+
+
+def test_a_control_character_in_a_column_counts_as_a_space(client, ingest):
+    ingest("plays", PLAYS)
+    [row] = rows(client, q="sailor", column="year\0")
+    assert row["year"] == "1901"

@@ -58,10 +58,7 @@ def complete_tag(snapshot: Snapshot, typed: str, limit: int) -> list[TagCompleti
 
 
 def _checked(typed: str) -> str:
-    if len(typed) > limits.QUERY_CHARACTERS:
-        raise limits.Refusal(
-            f"The text is over the limit of {limits.QUERY_CHARACTERS:,} characters."
-        )
+    limits.check_length("The text", typed)
     return without_markers(typed).strip()
 
 

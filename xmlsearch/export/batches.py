@@ -17,6 +17,7 @@ from xmlsearch.search.links import element_url
 from xmlsearch.search.records import records_of
 from xmlsearch.search.titles import Titles
 from xmlsearch.search.values import Column, Values
+from xmlsearch.text.markers import without_markers
 
 _BATCH_BYTES = 2 * limits.MB
 _HIT_BYTES = 500  # what a hit's other fields count for
@@ -46,13 +47,12 @@ class Export:
     """Any Refusal is raised at once, before anything is written."""
 
     def __init__(self, search: Search, columns: Sequence[str] = (), site_root: str = "/") -> None:
-        self.names = list(dict.fromkeys(filter(None, map(str.strip, columns))))
+        typed = (without_markers(column).strip() for column in columns)
+        self.names = list(dict.fromkeys(filter(None, typed)))
         if len(self.names) > limits.EXPORT_COLUMNS:
             raise limits.Refusal(f"An export has at most {limits.EXPORT_COLUMNS} added columns.")
-        if any(len(name) > limits.QUERY_CHARACTERS for name in self.names):
-            raise limits.Refusal(
-                f"A column is over the limit of {limits.QUERY_CHARACTERS:,} characters."
-            )
+        for name in self.names:
+            limits.check_length("A column", name)
         for collection in search.snapshot.collections:
             # A file has no place for a notice, and must not lack hits in silence.
             if collection.rebuilding:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xmlsearch.arrays import NO_INTS, Bools, Ints, distinct
-from xmlsearch.documents.tagpath import TagPath, read_tag_path
+from xmlsearch.documents.tagpath import TagPath
 from xmlsearch.index import Part, Snapshot
 from xmlsearch.index.finding import Finder
 from xmlsearch.index.forests import OneBlock
@@ -14,10 +14,10 @@ from xmlsearch.index.matching import match
 from xmlsearch.index.occurrences import Occurrences, occurrences_in
 from xmlsearch.index.selection import select
 from xmlsearch.index.stream import SIGNPOST
-from xmlsearch.query import parse_query, tree
+from xmlsearch.query import tree
 from xmlsearch.query.tree import Query
 from xmlsearch.search import marking
-from xmlsearch.search.vocabulary import has_tags
+from xmlsearch.search.evaluation import read_query
 
 
 class Asked(NamedTuple):
@@ -26,8 +26,7 @@ class Asked(NamedTuple):
 
     @classmethod
     def read(cls, snapshot: Snapshot, q: str, tag: str) -> "Asked":
-        path = read_tag_path(tag)[0] or None
-        parsed = parse_query(q, lambda each: has_tags(snapshot, each), tagged=path is not None)
+        parsed, path, _ = read_query(snapshot, q, tag)
         return cls(parsed.query, path)
 
 

@@ -11,7 +11,7 @@ from xmlsearch.documents.tagpath import TagPath, read_tag_path
 from xmlsearch.index import Snapshot
 from xmlsearch.index.hits import Hits
 from xmlsearch.index.ranking import FAR_APART
-from xmlsearch.query import parse_query
+from xmlsearch.query import ParsedQuery, parse_query
 from xmlsearch.query.tree import EVERYTHING
 from xmlsearch.search.facets import narrowed
 from xmlsearch.search.grouping import Grouping
@@ -20,6 +20,14 @@ from xmlsearch.search.result import Hit
 from xmlsearch.search.snippets import snippets
 from xmlsearch.search.titles import Titles
 from xmlsearch.search.vocabulary import has_tags
+
+
+def read_query(snapshot: Snapshot, q: str, tag: str) -> tuple[ParsedQuery, TagPath | None, str]:
+    """The query, the tag path, and whatever was typed after that path."""
+    limits.check_length("The tag", tag)
+    path, rest = read_tag_path(tag)
+    parsed = parse_query(q, lambda each: has_tags(snapshot, each), tagged=bool(path))
+    return parsed, path or None, rest
 
 
 class Search:
@@ -32,26 +40,14 @@ class Search:
             for collection in snapshot.collections
             if collection.rebuilding
         ]
-        self.tag = self._read_tag()
-        self.parsed = parse_query(
-            request.q, lambda path: has_tags(snapshot, path), tagged=self.tag is not None
-        )
+        self.parsed, self.tag, ignored = read_query(snapshot, request.q, request.tag)
+        if ignored:
+            self.notices.append(f"“{ignored}” is not part of a tag path, and was ignored.")
         self.notices += self.parsed.notices
         if self.tag is None and self.parsed.query == EVERYTHING:
             self.hits = Hits(Snapshot(()), EVERYTHING, None)
         else:
             self.hits = Hits(snapshot, self.parsed.query, self.tag)
-
-    def _read_tag(self) -> TagPath | None:
-        typed = self.request.tag
-        if len(typed) > limits.QUERY_CHARACTERS:
-            raise limits.Refusal(
-                f"The tag is over the limit of {limits.QUERY_CHARACTERS:,} characters."
-            )
-        path, rest = read_tag_path(typed)
-        if rest:
-            self.notices.append(f"“{rest}” is not part of a tag path, and was ignored.")
-        return path or None
 
     @cached_property
     def grouping(self) -> Grouping:

@@ -31,10 +31,7 @@ def facet(hits: Hits, by: str, among: Ints | None) -> Values:
     """The values of these hits, or of all. Raises Refusal if `by` names nothing."""
     if by in (COLLECTION, FILE):
         return _sources(hits, by, among)
-    if len(by) > limits.QUERY_CHARACTERS:
-        raise limits.Refusal(
-            f"The path is over the limit of {limits.QUERY_CHARACTERS:,} characters."
-        )
+    limits.check_length("The path", by)
     path = parse_tag_path(by)
     if not has_tags(hits.snapshot, path):
         hint = "" if "@" in by else " An attribute is written with @, as in @type."
