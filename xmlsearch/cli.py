@@ -10,6 +10,7 @@ COMMANDS = {
     "serve": "run the site and its worker",
     "ingest": "add or replace files, folders and archives",
     "search": "search from the terminal",
+    "export": "write every hit as CSV, JSON Lines or XML",
     "list": "list the collections, or the files of one",
     "configure": "show or change a collection's settings",
     "delete": "delete files or a collection",

@@ -12,7 +12,7 @@ import time
 import zipfile
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError, call_command, get_commands
 
 from tests.installation import wait_for
 from tests.stored import found, records
@@ -53,6 +53,10 @@ def test_mistakes_get_a_plain_message(installation):
 def test_the_overview_lists_real_commands(installation):
     assert set(COMMANDS) <= set(installation.run("help", "--commands").stdout.split())
     assert "ingest" in installation.run().stdout
+
+
+def test_the_overview_lists_every_command():
+    assert set(COMMANDS) == {name for name, app in get_commands().items() if app == "xmlsearch"}
 
 
 def test_delete_takes_files_folders_or_with_a_flag_everything(ingest):
