@@ -49,6 +49,14 @@ def rank_within(groups: Ints, scores: Floats | Ints) -> Ints:
     return ranks
 
 
+def winners(groups: Ints, choices: Ints, votes: Floats | Bools) -> Ints:
+    """For each group, an item of its choice with the most votes. No two groups share a choice."""
+    numbers, size = number(choices)
+    sample = np.zeros(size, np.int64)
+    sample[numbers] = np.arange(len(numbers))
+    return sample[rank_within(groups[sample], np.bincount(numbers, votes, size)) == 0]
+
+
 def look_up(sorted_keys: Ints, keys: Ints) -> Ints:
     """The index of each key, or -1."""
     if not len(sorted_keys):

@@ -7,7 +7,7 @@ from dataclasses import asdict
 import numpy as np
 
 from sloc import cooccurrence
-from sloc.arrays import Bools, Ints, look_up, number, rank_within
+from sloc.arrays import Bools, Ints, look_up, winners
 from sloc.cooccurrence import Bounds
 from sloc.extraction import extract
 from sloc.knowledge import KnowledgeBase
@@ -133,11 +133,7 @@ def _attach(graph: Graph, regions: Ints) -> Ints:
     crossing = np.flatnonzero((tails < 0) != (heads < 0))
     outliers = np.where(tails[crossing] < 0, graph.sources[crossing], graph.targets[crossing])
     tied = np.maximum(tails[crossing], heads[crossing])
-    pairs, size = number(outliers.astype(np.int64) << 32 | tied)
-    sample = np.zeros(size, np.int64)
-    sample[pairs] = np.arange(len(pairs))
-    strength = np.bincount(pairs, graph.weights[crossing], size)
-    best = sample[rank_within(outliers[sample], strength) == 0]
+    best = winners(outliers, outliers.astype(np.int64) << 32 | tied, graph.weights[crossing])
     homes = regions.copy()
     homes[outliers[best]] = tied[best]
     return homes

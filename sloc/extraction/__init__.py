@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sloc.arrays import Ints, Strings, count_distinct, number, rank_within
+from sloc.arrays import Ints, Strings, count_distinct, number, winners
 from sloc.concepts import Concepts, concept_keys
 from sloc.extraction.characters import find_character_runs
 from sloc.extraction.phrases import Candidates, every_run, find_phrases
@@ -15,6 +15,7 @@ from sloc.stream import DOCUMENT, NOTHING, SEPARATORS, Stream
 
 # A short stream keeps what it holds only once, which may recur in the other leaves.
 SHORT_STREAM_WORDS = 20_000
+_MIX = 0x1E3779B97F4A7C15  # hashes a run of words; the product may overflow
 
 
 @dataclass(frozen=True)
@@ -84,12 +85,8 @@ def _commonest_spellings(stream: Stream, runs: Candidates, rows: Ints) -> Ints:
     spelling = stream.words[runs.starts].astype(np.int64)
     for offset in range(1, runs.length):
         at = runs.starts + offset
-        spelling = spelling * 0x1E3779B97F4A7C15 + (stream.words[at] * 4 + stream.gaps[at])
-    variants, size = number(spelling * 0x1E3779B97F4A7C15 + rows)
-    sample = np.zeros(size, np.int64)
-    sample[variants] = np.arange(len(variants))
-    votes = np.bincount(variants, runs.presentable, size)
-    sample = sample[rank_within(rows[sample], votes) == 0]
+        spelling = spelling * _MIX + (stream.words[at] * 4 + stream.gaps[at])
+    sample = winners(rows, spelling * _MIX + rows, runs.presentable)
     return runs.starts[sample[np.argsort(rows[sample])]]
 
 
