@@ -1,7 +1,5 @@
 """The hierarchy in the admin: each node's state, its measures and plots, and a way to rebuild."""
 
-from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import admin
@@ -13,24 +11,6 @@ from xmlsearch.admin.base import CollectionFilter, ModelAdmin
 from xmlsearch.catalog import collections_for
 from xmlsearch.models import Job
 from xmlsearch.neighborhoods.models import Node
-from xmlsearch.storage.folder import locate
-
-
-@dataclass
-class _Reported:
-    report: dict[str, Any]
-
-
-def _report(node: Node) -> dict[str, Any]:
-    """Empty if the node has no file that can be read."""
-    from sloc.storage import Unreadable, load
-
-    if "report" not in vars(node):
-        vars(node)["report"] = {}
-        with suppress(Unreadable):
-            vars(node)["report"] = load(locate(node.file), _Reported).report if node.file else {}
-    report: dict[str, Any] = vars(node)["report"]
-    return report
 
 
 @admin.register(Node)
@@ -94,7 +74,7 @@ class NodeAdmin(ModelAdmin):
     ) -> HttpResponse:
         from sloc.drawing import plots
 
-        report = _report(obj)
+        report = obj.report
         children = Node.objects.filter(key__in=obj.members) if obj.level else ()
         context |= {
             "title": "Neighborhood",
@@ -112,9 +92,9 @@ class NodeAdmin(ModelAdmin):
 
     def state(self, node: Node) -> str:
         facts = vars(node)
-        if facts["last_error"] and (node.serving or not _report(node)):
+        if facts["last_error"] and (node.serving or not node.report):
             return f"The last rebuild failed: {facts['last_error']}"
-        if not _report(node):
+        if not node.report:
             if facts["is_running"]:
                 return "Being built"
             return "File lost: rebuild it" if node.file else "Waiting"
@@ -129,14 +109,14 @@ class NodeAdmin(ModelAdmin):
         return filesizeformat(node.size)
 
     def concepts(self, node: Node) -> str | None:
-        return f"{_report(node)['concepts']:,}" if _report(node) else None
+        return f"{node.report['concepts']:,}" if node.report else None
 
     def regions(self, node: Node) -> str | None:
-        return f"{_report(node)['regions']['clusters']:,}" if _report(node) else None
+        return f"{node.report['regions']['clusters']:,}" if node.report else None
 
     @admin.display(description="alpha")
     def alpha(self, node: Node) -> float | None:
-        return _report(node)["chosen"]["alpha"] if _report(node) else None
+        return node.report["chosen"]["alpha"] if node.report else None
 
     @admin.display(ordering="seconds")
     def took(self, node: Node) -> str | None:

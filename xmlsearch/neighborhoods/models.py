@@ -1,10 +1,18 @@
 """The nodes of the hierarchy. Like their files, they are derived and can all be built again."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.db import models
 
 from xmlsearch.models import Collection, Job
+from xmlsearch.storage.folder import locate
+
+
+@dataclass
+class _Reported:
+    report: dict[str, Any]
 
 
 class Node(models.Model):
@@ -30,6 +38,16 @@ class Node(models.Model):
     def __str__(self) -> str:
         part = "" if self.serving else f", {'node' if self.level else 'leaf'} {self.key[:6]}"
         return f"{self.collection or 'Whole site'}{part}"
+
+    @cached_property
+    def report(self) -> dict[str, Any]:
+        """Its measures, from its file. Empty if it has none that can be read."""
+        from sloc.storage import Unreadable, load
+
+        try:
+            return load(locate(self.file), _Reported).report if self.file else {}
+        except Unreadable:
+            return {}
 
 
 def follow_visibility(**_: Any) -> None:
