@@ -126,10 +126,7 @@ def _passage(block: Block, start: int, end: int) -> marking.Passage:
     stream = block.stream
     if start < stream.text_size:
         return marking.text_passage(block, start - _CONTEXT_WORDS, end + _CONTEXT_WORDS)
-    value = int(stream.owners(np.array([start]))[0])
-    return marking.Passage(
-        block.reader.attribute_values.term(value), stream.value_starts.data[value]
-    )
+    return marking.value_passage(block, int(stream.owners(np.array([start]))[0]))
 
 
 def _line(words: marking.Words, start: int, end: int, hit: Hit) -> Line:

@@ -135,7 +135,7 @@ class Marks:
             chosen.tolist(), self._matches.found.node[chosen].tolist(), strict=True
         ):
             by_node.setdefault(node, []).append(index)
-        passages = [marking.value_passage(self._window.block, node) for node in by_node]
+        passages = [marking.attribute_passage(self._window.block, node) for node in by_node]
         return {
             node: self._with_marks(
                 words.passage.text, self._stretches(words, np.array(own))

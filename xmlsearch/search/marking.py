@@ -69,8 +69,11 @@ def text_passage(block: Block, first: int, after: int) -> Passage:
     )
 
 
-def value_passage(block: Block, attribute: int) -> Passage:
-    value = block.value.data[attribute - block.elements]
+def attribute_passage(block: Block, attribute: int) -> Passage:
+    return value_passage(block, block.value.data[attribute - block.elements])
+
+
+def value_passage(block: Block, value: int) -> Passage:
     return Passage(block.reader.attribute_values.term(value), block.stream.value_starts.data[value])
 
 

@@ -33,7 +33,7 @@ class _Plan(NamedTuple):
     matches: list[Match]
     passages: list[Passage]
     window: Stretch | None = None  # positions, where a text is not shown whole
-    leaves_out: Stretch = (False, False)
+    leaves_out: tuple[bool, bool] = (False, False)  # values before and after those shown
 
 
 def snippets(hits: Hits, located: Sequence[Located]) -> Iterator[Snippet]:
@@ -78,7 +78,7 @@ def _plan_values(block: Block, node: int, matches: list[Match]) -> _Plan:
         values = block.value[inside.start - block.elements : inside.stop - block.elements]
         first = max(int((values == value).argmax()) - 4, 0)
     shown = inside[first : first + _MOST_VALUES]
-    passages = [marking.value_passage(block, attribute) for attribute in shown]
+    passages = [marking.attribute_passage(block, attribute) for attribute in shown]
     return _Plan(block, node, matches, passages, None, (first > 0, shown.stop < inside.stop))
 
 
@@ -115,7 +115,7 @@ def _of_values(plan: _Plan, values: list[Words], sought: Sequence[Text]) -> Snip
         for words in values
         for text in [words.passage.text]
     )
-    return Snippet(*marking.read_marks(marked), *map(bool, plan.leaves_out))
+    return Snippet(*marking.read_marks(marked), *plan.leaves_out)
 
 
 def _cropped(snippet: Snippet, most: int) -> Snippet:
