@@ -16,7 +16,7 @@ from pathlib import Path
 from timing import report
 
 from xmlsearch.documents import ReadOptions, read_pieces
-from xmlsearch.index import BlockRef, CollectionIndex, Snapshot, build_block, open_snapshot
+from xmlsearch.index import BlockRef, CollectionIndex, Snapshot, build_block
 from xmlsearch.search import Request, Search
 
 
@@ -38,7 +38,7 @@ def main() -> None:
             build_block(
                 block, list(read_pieces(file, "documents", options, lambda _: None)), options
             )
-            snapshot = open_snapshot((CollectionIndex("judged", "", (BlockRef(block),)),))
+            snapshot = Snapshot((CollectionIndex("judged", "", (BlockRef(block),)),))
             tasks = json.loads((folder / "queries.json").read_text())
             scores = [average_precision(snapshot, t["query"], set(t["relevant"])) for t in tasks]
             report(folder.name, f"{statistics.mean(scores):.3f} over {len(scores)} queries")

@@ -89,6 +89,8 @@ def draw(folder: Path, seed: int, per_form: int = 20) -> list[Query]:
             words[tag].update(found)
             if rng.random() < 0.1:
                 pairs[tag].update(map(" ".join, pairwise(found)))
+    # BaseX tells tags apart by case, and the others do not.
+    irregular |= {tag for tag, count in Counter(map(str.lower, words)).items() if count > 1}
     tags = sorted(words, key=lambda tag: (-words[tag].total(), tag))
     tags = [tag for tag in tags[: 20 * _TAGS] if len(_usable(pairs[tag])) > 50]
     # The wordiest tags, and as many again of those on which totals can be compared.

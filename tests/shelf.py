@@ -1,6 +1,7 @@
 """A collection made with the engine alone, for tests that need no database."""
 
 import io
+from functools import lru_cache
 from itertools import count
 
 from xmlsearch.documents import ReadOptions, read_pieces
@@ -8,11 +9,13 @@ from xmlsearch.index import (
     Block,
     BlockRef,
     CollectionIndex,
+    Snapshot,
     build_block,
     merge_blocks,
-    open_snapshot,
 )
 from xmlsearch.search import Request, Search, search
+
+_open = lru_cache(1)(Snapshot)
 
 
 def pieces_of(xml, name="a.xml", companions=None, **options):
@@ -54,7 +57,7 @@ class Shelf:
     @property
     def snapshot(self):
         index = CollectionIndex("c", "C", tuple(self.refs), title_path=self.title_path)
-        return open_snapshot((index,))
+        return _open((index,))
 
     def search(self, q="", tag="", **more):
         return search(self.snapshot, Request(q, tag, **more))

@@ -32,15 +32,21 @@ class SliceNumbering:
         missed = ((self._keys.take(slots) != keys) & ~is_long).nonzero()[0]
         new = distinct(keys[missed])
         new_numbers = self.numbering(new.astype("<u8").view("S8").tolist())
+        self._remember(new, new_numbers)
+        numbers[missed] = self._numbers.take(slots[missed])
+        missed = missed[self._keys.take(slots[missed]) != keys[missed]]
         numbers[missed] = new_numbers[new.searchsorted(keys[missed])]
-        free = self._keys.take(slots := _slots(new)) == 0
-        self._keys[slots[free]] = new[free]
-        kept = self._keys.take(slots) == new
-        self._numbers[slots[kept]] = new_numbers[kept]
         long = is_long.nonzero()[0]
         bounds = zip(start[long].tolist(), end[long].tolist(), strict=True)
         numbers[long] = self.numbering([text[a:b] for a, b in bounds])
         return numbers
+
+    def _remember(self, keys: Ints, numbers: Ints) -> None:
+        slots = _slots(keys)
+        free = self._keys.take(slots) == 0
+        self._keys[slots[free]] = keys[free]
+        kept = self._keys.take(slots) == keys
+        self._numbers[slots[kept]] = numbers[kept]
 
 
 def _slots(keys: Ints) -> Ints:

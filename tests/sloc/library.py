@@ -7,7 +7,7 @@ from sloc import storage
 from sloc.extraction import extract
 from sloc.hierarchy import build_interior, build_leaf
 from tests.shelf import Shelf
-from xmlsearch.index import Block, open_snapshot
+from xmlsearch.index import Block, Snapshot
 from xmlsearch.neighborhoods.contents import Contents
 from xmlsearch.neighborhoods.planning import plan_leaves
 from xmlsearch.neighborhoods.words import read_stream
@@ -57,7 +57,7 @@ class Library(Shelf):
 
     @property
     def snapshot(self):
-        return open_snapshot((self.index,))
+        return Snapshot((self.index,))
 
     def total(self, q, tag=""):
         return Search(self.snapshot, Request(q, tag)).total

@@ -7,7 +7,7 @@ import pytest
 from tests.sloc.library import Library
 from tests.sloc.texts import SUBJECTS, SURNAMES, notes, paragraphs
 from xmlsearch.exploring.completions import complete_concepts
-from xmlsearch.index import open_snapshot
+from xmlsearch.index import Snapshot
 from xmlsearch.search import Request, search
 from xmlsearch.search.suggestions.confirming import SHOWN
 
@@ -186,7 +186,7 @@ def test_collections_share_the_suggestions(tmp_path):
         Library(tmp_path, name, record_tag="note").add(notes([name, "baking"], each)).build().index
         for name, each in [("river", 25), ("money", 80)]
     )
-    found = texts(search(open_snapshot(indexes), Request("bank", "p")).suggestions)
+    found = texts(search(Snapshot(indexes), Request("bank", "p")).suggestions)
     assert len(found & set(SUBJECTS["river"])) >= 2 <= len(found & set(SUBJECTS["money"]))
 
 

@@ -87,7 +87,9 @@ def _visible(value: str) -> str:
     def escape_unless_tag(bracket: re.Match[str]) -> str:
         name = (bracket[2] or "").lower()
         is_tag = name in closed or name in _UNCLOSED or bracket[0].endswith("/>")
-        return bracket[0] if is_tag or (closed and name in _MAY_BE_OPEN) else "&lt;" + bracket[0][1:]
+        return (
+            bracket[0] if is_tag or (closed and name in _MAY_BE_OPEN) else "&lt;" + bracket[0][1:]
+        )
 
     page = etree.HTML("<body>" + _BRACKET.sub(escape_unless_tag, value), _PAGE_PARSER)
     etree.strip_elements(page, "script", "style", with_tail=False)

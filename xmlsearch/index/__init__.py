@@ -9,7 +9,7 @@ from xmlsearch.index.block import Block
 from xmlsearch.index.blockfile import FORMAT_VERSION, DamagedBlock
 from xmlsearch.index.building import build_block
 from xmlsearch.index.merging import merge_blocks
-from xmlsearch.index.snapshot import BlockRef, CollectionIndex, Part, Snapshot, open_snapshot
+from xmlsearch.index.snapshot import BlockRef, CollectionIndex, Part, Snapshot
 
 __all__ = [
     "FORMAT_VERSION",
@@ -21,5 +21,4 @@ __all__ = [
     "Snapshot",
     "build_block",
     "merge_blocks",
-    "open_snapshot",
 ]

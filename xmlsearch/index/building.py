@@ -1,6 +1,8 @@
 """Writes a block: inverts a table's words, and stores both."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
+from operator import ne
 from pathlib import Path
 
 import numpy as np
@@ -70,14 +72,14 @@ def write_block(path: Path, table: Table) -> None:
 
 def _sorted_terms(terms: list[bytes]) -> tuple[list[bytes], Ints]:
     """The distinct terms in order, and where each given one is among them."""
-    numbering = Numbering[bytes]()
-    numbers, unordered = numbering(terms), numbering.items
     # Ordered by their first eight bytes, they leave Python's sort little to do.
-    roughly = np.array(unordered, "S8").view(">u8").astype(np.uint64).argsort().tolist()
-    order = sorted(roughly, key=unordered.__getitem__)
+    roughly = np.array(terms, "S8").view(">u8").astype(np.uint64).argsort().tolist()
+    order = sorted(roughly, key=terms.__getitem__)
+    ordered = list(map(terms.__getitem__, order))
+    is_new = list(map(ne, ordered, [None, *ordered]))
     place = np.empty(len(order), np.int32)
-    place[order] = np.arange(len(order))
-    return list(map(unordered.__getitem__, order)), place[numbers]
+    place[order] = np.cumsum(is_new) - 1
+    return list(compress(ordered, is_new)), place
 
 
 def keyword_term(spelling: str) -> str:

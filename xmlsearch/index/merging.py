@@ -14,8 +14,8 @@ from xmlsearch.index.snapshot import BlockRef, Part
 
 def merge_blocks(path: Path, refs: Sequence[BlockRef]) -> None:
     """Writes the unmasked slots, of which there must be some, in order."""
-    parts = [part for part in map(Part, refs) if part.live_slots.any()]
-    write_block(path, _concatenate([_live_table(part) for part in parts]))
+    parts = (part for part in map(Part, refs) if part.live_slots.any())
+    write_block(path, _concatenate(list(map(_live_table, parts))))
 
 
 def _live_table(part: Part) -> Table:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -98,8 +98,3 @@ class Snapshot(Remembering):
 
 _blocks: WeakValueDictionary[Path, Block] = WeakValueDictionary()
 _parts: WeakValueDictionary[BlockRef, Part] = WeakValueDictionary()
-
-
-@lru_cache(maxsize=16)
-def open_snapshot(collections: tuple[CollectionIndex, ...]) -> Snapshot:
-    return Snapshot(collections)

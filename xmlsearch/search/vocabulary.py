@@ -6,7 +6,8 @@ from xmlsearch.documents.tagpath import ANY, Step, TagPath, quoted
 from xmlsearch.index import Part, Snapshot
 from xmlsearch.index.selection import select
 from xmlsearch.index.summary import summary
-from xmlsearch.index.terms import folded_and_spelling, similar
+from xmlsearch.index.terms import folded_and_spelling, forms, similar
+from xmlsearch.query.tree import Wildcard
 from xmlsearch.text.markers import without_markers
 
 
@@ -52,14 +53,14 @@ def likely_spellings(snapshot: Snapshot, folded: str) -> list[str]:
     from rapidfuzz.distance import OSA
 
     counts, edits = Counter[str](), 1 if len(folded) < 6 else 2
-    # Few typing errors are in the first letter, and trying them all takes twenty times as long.
-    for prefix in folded[:1], "":
-        for part in snapshot.parts:
-            keywords = part.block.reader.keywords
-            for number in similar(part.block, folded, edits, prefix):
-                word = folded_and_spelling(keywords.term(number))[0]
-                counts[word] += keywords.count(range(number, number + 1))
-        del counts[folded]
-        if any(OSA.distance(word, folded) == 1 for word in counts):
-            break
+    for part in snapshot.parts:
+        block, keywords = part.block, part.block.reader.keywords
+        # Comparing with every word takes twenty times as long as with those that share an end.
+        numbers = set(similar(block, folded, edits, prefix=folded[:1]))
+        if len(folded) > 3:
+            numbers.update(map(int, forms(block, Wildcard("*" + folded[2:])).own))
+        for number in numbers:
+            word = folded_and_spelling(keywords.term(number))[0]
+            if 0 < OSA.distance(word, folded) <= edits:
+                counts[word] += len(keywords.packed(number))
     return sorted(counts, key=lambda word: (OSA.distance(word, folded), -counts[word], word))
