@@ -15,7 +15,7 @@ from xmlsearch.index import (
 )
 from xmlsearch.search import Request, Search, search
 
-_open = lru_cache(1)(Snapshot)
+shared_snapshot = lru_cache(1)(Snapshot)
 
 
 def pieces_of(xml, name="a.xml", companions=None, **options):
@@ -57,7 +57,7 @@ class Shelf:
     @property
     def snapshot(self):
         index = CollectionIndex("c", "C", tuple(self.refs), title_path=self.title_path)
-        return _open((index,))
+        return shared_snapshot((index,))
 
     def search(self, q="", tag="", **more):
         return search(self.snapshot, Request(q, tag, **more))

@@ -52,3 +52,8 @@ def check_length(subject: str, typed: str) -> None:
     """Refuses a query, tag or path that is too long. `subject` opens the message."""
     if len(typed) > QUERY_CHARACTERS:
         raise Refusal(f"{subject} is over the limit of {QUERY_CHARACTERS:,} characters.")
+
+
+def check_nesting(depth: int) -> None:
+    if depth > NESTING:
+        raise Refusal(f"elements are nested deeper than the limit of {NESTING} levels")

@@ -99,7 +99,7 @@ REFUSED = [
     ("<a><x:b/></a>", "line 1", "prefix"),
     ("", "line 1", "empty"),
     (f'<!DOCTYPE a [<!ENTITY e0 "abcdefgh">{GROWING}]><a>&e10;</a>', "limit", "entity growth"),
-    ("<a>" * 257 + "</a>" * 257, "limit", "256 levels"),
+    ("<a>" * 3000 + "</a>" * 3000, "limit", "256 levels"),
 ]
 
 
@@ -134,6 +134,8 @@ def test_namespaces_duplicate_ids_and_escapes(tmp_path):
 def test_the_deepest_file_allowed_is_searchable(tmp_path):
     shelf = Shelf(tmp_path).add("<a>x " * 256 + "fig" + "</a>" * 256)
     assert [hit.xpath for hit in shelf.hits("fig")] == ["/a[1]" * 256]
+    with pytest.raises(Refusal, match="256 levels"):
+        shelf.add("<a>" * 257 + "</a>" * 257)
 
 
 def test_a_record_past_its_limit_is_refused(monkeypatch):

@@ -20,7 +20,10 @@ SHAPES = {
     ),
     "one catalogue record": (f"<record><leader>0</leader>{FIELD * 9}</record>", 1),
     "entries of several sorts": (f"<bib>{PAPER * 2}{PAPER.replace('paper', 'thesis')}</bib>", 3),
-    "a feed with many categories": (f"<channel><title/><link/>{'<category>c</category>' * 9}{ITEM * 3}</channel>", 3),
+    "a feed with many categories": (
+        f"<channel><title/><link/>{'<category>c</category>' * 9}{ITEM * 3}</channel>",
+        3,
+    ),
     "a slim volume": (
         f"<volume><meta><by>{'editor ' * 9}</by></meta>"
         + "".join(PAPER.replace("<paper>", f'<paper id="{n}">') for n in range(4))
@@ -28,10 +31,24 @@ SHAPES = {
         4,
     ),
     "a short harvest": (f"<oai><date>1</date><list>{ITEM * 2}</list></oai>", 2),
-    "rows of a sheet": (f"<book><styles><s/></styles><sheet><table>{'<Row><c>x</c></Row>' * 9}</table></sheet></book>", 9),
-    "a short guide": ("<guide><title>t</title>" + "<s><title>a</title><p>x</p></s>" * 5 + "</guide>", 1),
-    "one record with subjects": ("<mods><t><title>t</title></t>" + "<subject><topic>x</topic><place>p</place></subject>" * 20 + "</mods>", 1),
-    "a project with many parts": (f"<project><name>n</name><parts>{PAPER * 60}</parts></project>", 1),
+    "rows of a sheet": (
+        f"<book><styles><s/></styles><sheet><table>{'<Row><c>x</c></Row>' * 9}</table></sheet></book>",
+        9,
+    ),
+    "a short guide": (
+        "<guide><title>t</title>" + "<s><title>a</title><p>x</p></s>" * 5 + "</guide>",
+        1,
+    ),
+    "one record with subjects": (
+        "<mods><t><title>t</title></t>"
+        + "<subject><topic>x</topic><place>p</place></subject>" * 20
+        + "</mods>",
+        1,
+    ),
+    "a project with many parts": (
+        f"<project><name>n</name><parts>{PAPER * 60}</parts></project>",
+        1,
+    ),
     "paragraphs alone": ("<body>" + "<p><run>x</run></p>" * 60 + "</body>", 1),
     "two entries of two sorts": (f"<bib>{PAPER}{PAPER.replace('paper', 'thesis')}</bib>", 2),
     "a manual": (f"<article><title>t</title>{SECTION * 4}</article>", 1),

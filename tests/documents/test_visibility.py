@@ -81,7 +81,9 @@ def test_the_short_last_piece_of_a_large_file_is_read_like_the_first(tmp_path, m
 )
 @pytest.mark.parametrize("entry", ["<v>{}</v>", '<e v="{}"/>'])
 def test_no_word_of_escaped_html_is_lost(tmp_path, entry, value, q, shown):
-    shelf = Shelf(tmp_path).add(f"<feed>{entry.format(POST) * 10}{entry.format(escape(value))}</feed>")
+    shelf = Shelf(tmp_path).add(
+        f"<feed>{entry.format(POST) * 10}{entry.format(escape(value))}</feed>"
+    )
     assert shelf.texts(q) == [shown]
     assert [marked.lower() for marked in shelf.marked(q)] == [q]
 

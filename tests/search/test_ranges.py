@@ -2,7 +2,9 @@ from tests.shelf import Shelf
 
 
 def test_a_range_of_years_is_about_the_years_of_compact_dates(tmp_path):
-    shelf = Shelf(tmp_path).add("<d><date>20150304</date><date>20210101</date><date>2015</date></d>")
+    shelf = Shelf(tmp_path).add(
+        "<d><date>20150304</date><date>20210101</date><date>2015</date></d>"
+    )
     assert shelf.texts("date:[2015 TO 2015]") == ["2015", "20150304"]
     assert shelf.texts("date:[2016 TO *]") == ["20210101"]
     assert shelf.texts("date:[20150101 TO 20151231]") == ["20150304"]

@@ -6,8 +6,8 @@ from itertools import count
 from sloc import storage
 from sloc.extraction import extract
 from sloc.hierarchy import build_interior, build_leaf
-from tests.shelf import Shelf
-from xmlsearch.index import Block, Snapshot
+from tests.shelf import Shelf, shared_snapshot
+from xmlsearch.index import Block
 from xmlsearch.neighborhoods.contents import Contents
 from xmlsearch.neighborhoods.planning import plan_leaves
 from xmlsearch.neighborhoods.words import read_stream
@@ -57,7 +57,7 @@ class Library(Shelf):
 
     @property
     def snapshot(self):
-        return Snapshot((self.index,))
+        return shared_snapshot((self.index,))
 
     def total(self, q, tag=""):
         return Search(self.snapshot, Request(q, tag)).total

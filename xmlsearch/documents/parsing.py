@@ -71,6 +71,10 @@ def _standard_entities(used: set[bytes] | None) -> bytes:
     return b"".join(b'<!ENTITY %b "%b">' % (name, texts[name]) for name in names)
 
 
+def _entities_in(data: bytes) -> set[bytes]:
+    return set(_NAMED_ENTITY.findall(data, data.find(b"&"), data.rfind(b"&") + 100))
+
+
 def _with_external_dtd(head: bytes) -> bytes:
     """Makes a file that names no DTD ask for the standard entities. No line moves."""
     prolog = _PROLOG.match(head)
@@ -98,7 +102,7 @@ class _Resolver(etree.Resolver):
             found = _standard_entities(self._used)
         else:
             if self._used is not None:
-                self._used.update(_NAMED_ENTITY.findall(found))
+                self._used |= _entities_in(found)
             if str(url).lower().endswith(".dtd") and b"\0" not in found:
                 found += b"\n" + _standard_entities(self._used)  # its own definitions come first
         self.may_default_to_internal |= bool(_INTERNAL.search(found))
@@ -112,7 +116,7 @@ class Parser:
         byte_order_mark = codecs.BOM_UTF8 if head.startswith(codecs.BOM_UTF8) else b""
         body = head.removeprefix(byte_order_mark).lstrip()
         self._skipped_lines = head[: len(head) - len(body)].count(b"\n")
-        used = set(_NAMED_ENTITY.findall(body)) if is_whole else None
+        used = _entities_in(body) if is_whole else None
         if used != set() and body.startswith(b"<") and b"\0" not in body[:4]:
             body = _with_external_dtd(body)
         body = byte_order_mark + body

@@ -26,7 +26,6 @@ from xmlsearch.documents.records import infer_routes, mark_containers
 from xmlsearch.limits import MB, Refusal
 
 _CUT = RESERVED + "cut"
-_TOO_DEEP = etree.XPath("/*" * (limits.NESTING + 1))
 
 
 @dataclass(frozen=True)
@@ -95,8 +94,6 @@ class _Cutter:
         yield self._piece(xml)
 
     def _prepare(self, root: Element) -> None:
-        if _TOO_DEEP(root):
-            raise Refusal(f"elements are nested deeper than the limit of {limits.NESTING} levels")
         if self._routes is None:
             self._routes = infer_routes(root)
         mark_containers(root, self._routes, self._options.record_tag)
@@ -105,6 +102,7 @@ class _Cutter:
         """The containers still open, then their last record. An outsize record becomes one."""
         spine = [root]
         while True:
+            limits.check_nesting(len(spine))
             last = spine[-1]
             size = 0 if CONTAINER in last.attrib else len(etree.tostring(last, encoding="utf-8"))
             divides = last is root or CONTAINER in last.attrib or size > limits.BLOCK_BYTES // 2

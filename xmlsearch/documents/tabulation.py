@@ -107,6 +107,7 @@ def tabulate(pieces: Sequence[Piece], options: ReadOptions) -> Table:
 def _nest(tags: Tags) -> _Tree:
     is_end = (tags.name == tags.names.index(END.decode()))[tags.sequence]
     depth = (np.where(is_end, -1, 1).cumsum() + is_end).astype(np.uint16)
+    limits.check_nesting(int(depth.max()))
     # Among the tags of one depth, starts and ends alternate.
     by_depth = depth.argsort(kind="stable")
     element_at = (~is_end).cumsum() - 1

@@ -23,7 +23,7 @@ from xmlsearch.text.stemming import has_stemmer, stems
 
 
 def build_block(path: Path, pieces: Sequence[Piece], options: ReadOptions) -> None:
-    """Writes one file, without syncing it. Raises Refusal for a piece with too many paths."""
+    """Writes one file, without syncing it. Raises Refusal for a piece too deep or too varied."""
     write_block(path, tabulate(pieces, options))
 
 
@@ -76,9 +76,9 @@ def _sorted_terms(terms: list[bytes]) -> tuple[list[bytes], Ints]:
     roughly = np.array(terms, "S8").view(">u8").astype(np.uint64).argsort().tolist()
     order = sorted(roughly, key=terms.__getitem__)
     ordered = list(map(terms.__getitem__, order))
-    is_new = list(map(ne, ordered, [None, *ordered]))
+    is_new = bytes(map(ne, ordered, [None, *ordered]))
     place = np.empty(len(order), np.int32)
-    place[order] = np.cumsum(is_new) - 1
+    place[order] = np.frombuffer(is_new, np.uint8).cumsum(dtype=np.int32) - 1
     return list(compress(ordered, is_new)), place
 
 

@@ -40,8 +40,7 @@ class ParsedQuery:
 
 def parse_query(text: str, is_known: Callable[[TagPath], bool], *, tagged: bool) -> ParsedQuery:
     """`is_known` tells tags from other words before a colon. Raises Refusal past a limit only."""
-    if len(text) > limits.QUERY_CHARACTERS:
-        raise Refusal(f"The query is over the limit of {limits.QUERY_CHARACTERS:,} characters.")
+    limits.check_length("The query", text)
     parser = _Parser(without_markers(text), is_known)
     query = parser.sequence(depth=0, tagged=tagged, enclosed=False)
     if query and sum(isinstance(part, tree.Term) for part in tree.walk(query)) > limits.QUERY_WORDS:

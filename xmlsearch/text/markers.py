@@ -22,7 +22,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 
 def unglue(text: bytes) -> bytes:
     """Turns seams, and the hyphen and white space around `break="no"`, into as many tags."""
-    if _SEAM[:1] in text:
+    if _SEAM[-1:] in text:
         text = text.replace(_SEAM, TAG * len(_SEAM))
     if GLUE not in text:
         return text
