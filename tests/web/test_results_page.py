@@ -90,7 +90,7 @@ def test_the_concordance_counts_spellings_and_switches_to_the_exact_one(client, 
 
 def test_a_counted_value_leads_to_its_hits(client, plays):
     page = Page(client, q="love").follow("Count", ".tabs").submit("form.tools", by="@who")
-    assert page.texts("tbody th") == ["#ida", "#tom", "#eve", "no value"]
+    assert page.texts(".counts .value") == ["#ida", "#tom", "#eve", "no value"]
     assert page.texts("tbody th + td") == ["3", "2", "1", "1"]
     assert page.follow("no value").texts(".snippet") == ["A song of love was cut here."]
     toms = page.follow("#tom")
@@ -104,13 +104,68 @@ def test_a_counted_value_leads_to_its_hits(client, plays):
     assert len(b"".join(exported.streaming_content).splitlines()) == 2
 
 
+def test_a_counted_value_says_which_records_it_is_from(client, plays):
+    page = Page(client, q="love", view="count", by="@who")
+    assert page.texts(".origin") == ["The Tide", "in 2 records", "The Reef", "The Tide"]
+    assert sorted(page.follow("in 2 records").texts(".hit-title a")) == ["The Quay", "The Tide"]
+    files = page.follow("#tom").follow("Count", ".tabs").follow("file", ".controls")
+    assert files.texts("tbody th") == ["quay.xml The Quay", "tide.xml The Tide"]
+
+
+def test_records_are_counted_once_for_each_value_on_every_page(client, ingest):
+    chance = random.Random(4)
+    books = [set(chance.sample(range(70), chance.randrange(4))) for _ in range(60)]
+    files = {
+        f"{number}.xml": f"<book><title>B{number}</title><p>gull</p><p>gull</p>"
+        + "".join(f"<key>k{key}</key>" for key in keys)
+        + "</book>"
+        for number, keys in enumerate(books)
+    }
+    ingest("c", files)
+    holders = {}
+    for number, keys in enumerate(books):
+        for value in [f"k{key}" for key in keys] or ["no value"]:
+            holders.setdefault(value, []).append(f"B{number}")
+    first = Page(client, q="gull", view="count", by="key")
+    shown = {}
+    for page in first, first.follow("Next"):
+        shown |= zip(page.texts(".counts .value"), page.texts(".origin"), strict=True)
+    assert shown == {
+        value: f"in {len(titles)} records" if titles[1:] else titles[0]
+        for value, titles in holders.items()
+    }
+
+
+@pytest.mark.parametrize("view", ["groups", "list", "records", "count"])
+def test_exact_spelling_can_be_switched_in_every_view(client, plays, view):
+    page = Page(client, q="love", view=view)
+    exact = page.follow("Exact spelling")
+    assert exact.heading == "4 hits for =love"
+    assert exact.texts(".tabs [aria-current]") == page.texts(".tabs [aria-current]")
+    assert not Page(client, tag="l", view=view).select(".switch")
+
+
+def test_fields_named_by_an_attribute_are_offered_to_count_by(client, ingest):
+    records = "".join(
+        f'<record><field tag="245">Gull book {number}</field><field tag="260">Ternsey</field>'
+        f'<field tag="650">{"Gull" if number % 3 else "Tides"}</field></record>'
+        for number in range(30)
+    )
+    ingest("c", {"a.xml": f"<list>{records}</list>"})
+    offered = Page(client, q="gull", view="count").follow("field[@tag='650']", ".controls")
+    assert offered.texts(".counts .value") == ["Gull", "Tides"]
+    assert "field[@tag='260']" not in offered.texts(".controls .chip")
+    refused = Page(client, status=400, q="gull", view="count", by="650")
+    assert refused.follow("650", ".error + p").texts(".counts") == offered.texts(".counts")
+
+
 def test_things_to_count_by_are_offered(client, plays):
     assert Page(client, q="love", view="count").texts(".controls .chip") == ["file", "@who", "year"]
 
 
 def test_years_get_a_chart(client, plays):
     page = Page(client, q="love", view="count", by="year", rows="value")
-    assert page.texts("tbody th") == ["998", "1901", "1905"]
+    assert page.texts(".counts .value") == ["998", "1901", "1905"]
     assert page.texts(".chart title") == ["980–999: 1", "1900–1919: 6"]
 
 
@@ -118,6 +173,8 @@ def test_a_path_that_cannot_be_counted_leaves_the_page_standing(client, plays):
     page = Page(client, status=400, q="love", view="count", by="who")
     assert "@" in page.texts(".error")[0]
     assert page.submit("form.tools", by="@who").select(".counts")
+    assert page.follow("@who", ".error + p").select(".counts")
+    assert page.texts(".controls .chip") == ["file", "@who", "year"]
 
 
 def test_no_hits_gives_advice_that_has_some(client, plays):

@@ -16,6 +16,13 @@ def test_a_click_searches_that_very_path(client, ingest):
         assert Page(client, row.a["href"]).heading.startswith(row.select(".count")[0].text + " hit")
 
 
+def test_samples_lead_to_all_the_values_at_that_very_path(client, ingest):
+    ingest("plays", PLAYS)
+    page = Page(client, "/structure").follow("#ida", ".attribute")
+    assert page.texts(".counts .value") == ["#ida", "#tom", "#eve"]
+    assert page.texts("tbody th + td") == ["2", "2", "1"]
+
+
 def test_several_collections_are_offered_first(client, ingest):
     ingest("plays", PLAYS)
     ingest("other", {"a.xml": "<a/>"})

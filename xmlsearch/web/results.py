@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from math import ceil
 from typing import Any
@@ -25,6 +26,7 @@ from xmlsearch.search.answer import answer
 from xmlsearch.search.facets import COLLECTION, FILE, facet, narrowed, tally
 from xmlsearch.search.links import hit_url
 from xmlsearch.web.charts import timeline
+from xmlsearch.web.counting import keyed_fields, meant_by, with_records
 from xmlsearch.web.parameters import read_choice, read_number, read_order, read_search
 from xmlsearch.web.templating import Parameter, search_url
 
@@ -96,7 +98,7 @@ class _Results:
             for group in self._groups
             if any(path.place in (asked.group, asked.path) for path in group.paths)
         )
-        return {
+        frame = self._exactness() | {
             "view": self.view,
             "groups": self._groups,
             "group_total": sum(group.count for group in self._groups),
@@ -104,6 +106,21 @@ class _Results:
             "has_words": bool(self._found.hits.sought),
             "order": self._order,
             "by": self._by(),
+        }
+        return frame | self._things_to_count() if self.view == "count" else frame
+
+    def _exactness(self) -> Context:
+        found = self._found
+        parts = (part for text in found.hits.sought for part in tree.walk(text))
+        exactness = {part.match == "exact" for part in parts if isinstance(part, tree.Word)}
+        is_exact = exactness == {True}
+        switched = with_exact_spelling(found.request.q, not is_exact) if exactness else ""
+        return {"is_exact": is_exact, "switched": switched}
+
+    def _things_to_count(self) -> Context:
+        return {
+            "likely": keyed_fields(self._groups) + likely_facets(self._found.hits),
+            "meant_by": partial(meant_by, self._found.snapshot),
         }
 
     def _by(self) -> str:
@@ -137,27 +154,22 @@ class _Results:
         found = self._found
         matches = Concordance(found, self._request.GET.get("spelling", ""))
         offset, paging = self._paged(matches.total, _LINES)
-        parts = (part for text in found.hits.sought for part in tree.walk(text))
-        exactness = {part.match == "exact" for part in parts if isinstance(part, tree.Word)}
-        is_exact = exactness == {True}
         return paging | {
             "matches": matches,
             "lines": matches.lines(offset, _LINES, hit_ranks(found, self._order)),
-            "is_exact": is_exact,
-            "switched": with_exact_spelling(found.request.q, not is_exact) if exactness else "",
         }
 
     def counts(self) -> Context:
         found = self._found
         by_value = read_choice(self._request, "rows", ("count", "value")) == "value"
-        counts = tally(facet(found.hits, self._by(), found.chosen), by_value=by_value)
+        values = facet(found.hits, self._by(), found.chosen)
+        counts = tally(values, by_value=by_value)
         offset, paging = self._paged(len(counts), _VALUES)
         return paging | {
-            "counts": counts[offset : offset + _VALUES],
+            "counts": with_records(found, values, counts[offset : offset + _VALUES]),
             "values": sum(bool(each.value) for each in counts),
             "most": max(each.count for each in counts),
             "timeline": timeline(counts),
-            "likely": likely_facets(found.hits),
         }
 
 
