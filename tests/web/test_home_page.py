@@ -39,6 +39,24 @@ def test_its_examples_work_whatever_the_collection(client, ingest, files):
         assert Page(client, example["href"]).heading.startswith(example.select(".count")[0].text)
 
 
+def test_examples_are_not_what_every_label_says(client, ingest):
+    parts = "".join(
+        f"<{part}><label>Figure {number}{' of herons' * (number % 4 == 0)}</label></{part}>"
+        for part in ("plate", "chart")
+        for number in range(20)
+    )
+    ingest("c", {"a.xml": f"<book>{parts}</book>"})
+    assert Page(client).texts(".examples .words") == ["herons"]
+
+
+def test_examples_do_not_cut_a_japanese_word(client, ingest):
+    lines = "".join(f"<行>灯台守日記の{end}をコーヒーと</行>" for end in "光猫波風")
+    ingest("c", {"a.xml": f"<本>{lines}</本>"})
+    words = Page(client).texts(".examples .words")
+    assert words
+    assert set(words) <= {"灯台守日記", "コーヒー"}
+
+
 def test_the_demo_shows_groups_and_suggestions(client, ingest, run_jobs):
     ingest("demo", DEMO)
     run_jobs()

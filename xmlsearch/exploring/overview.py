@@ -8,22 +8,29 @@ from functools import lru_cache
 from heapq import nlargest
 from itertools import islice
 
+import numpy as np
 import regex
 
 from conceptemy import Path
 from xmlsearch.exploring.structure import Tree
-from xmlsearch.index import CollectionIndex, Part, Snapshot
+from xmlsearch.index import Block, CollectionIndex, Part, Snapshot
 from xmlsearch.index.terms import spellings_of
 from xmlsearch.search.evaluation import Search
 from xmlsearch.search.records import all_records
 from xmlsearch.search.request import Request
 from xmlsearch.text.folding import fold
 
-# Short words are mostly grammar. Scripts without spaces have their words guessed at.
-_WORD = regex.compile(r"\p{Han}{2,3}|\p{Katakana}{3,8}|\b\p{L}[\p{L}\p{M}]{4,19}\b")
+# Short words are mostly grammar. Without spaces, a whole short run of one script passes for a word.
+_WORD = regex.compile(
+    r"(?<!\p{Han})\p{Han}{2,6}(?!\p{Han})"
+    r"|(?<![\p{Katakana}ー])[\p{Katakana}ー]{3,12}(?![\p{Katakana}ー])"
+    r"|\b[\p{L}--[\p{Han}\p{Hiragana}\p{Katakana}]][\p{L}\p{M}]{4,19}\b",
+    regex.VERSION1,
+)
 _READABLE = regex.compile(r"[\p{L}\p{M}\p{P}--/]+", regex.VERSION1)
 _FIELD_WORDS = 25  # the most that a field has on average; more is prose
 _SAMPLES = 150
+_MANY = 20  # texts or uses, from which a pattern can be told
 _EXAMPLES = 3
 _TAGS = 6
 
@@ -69,7 +76,7 @@ def _overview(collection: CollectionIndex) -> Overview:
     examples: list[Example] = []
     for q, tag in _ideas(alone, tree, tags):
         is_new = not any(tag == seen.tag or (q and fold(q) == fold(seen.q)) for seen in examples)
-        if is_new and (count := Search(alone, Request(q, tag)).total):
+        if is_new and (count := Search(alone, Request(q, tag)).total) > bool(q):
             examples.append(Example(q, tag, count))
         if len(examples) == _EXAMPLES:
             break
@@ -153,22 +160,29 @@ def _ideas(snapshot: Snapshot, tree: Tree, tags: list[str]) -> Iterator[tuple[st
 def _telling_word(snapshot: Snapshot, senses: list[list[str]]) -> list[str]:
     """The word, if any, that the samples of most senses share and the rest has least of."""
     in_texts, in_senses, weight = Counter[str](), Counter[str](), Counter[str]()
-    spelling: dict[str, str] = {}
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    formulas: set[str] = set()
     for texts in senses:
-        in_sense: set[str] = set()
-        for text in dict.fromkeys(texts):
+        in_sense = Counter[str]()
+        for text, repeats in Counter(texts).items():
             found, in_text = list(_WORD.finditer(text)), set[str]()
             # The last word of a long sample may have been cut.
             for word in found[:-1] if len(text) > 300 else found:
-                spelling.setdefault(folded := fold(word[0]), word[0])
+                spellings[folded := fold(word[0])][word[0]] += 1
                 # Length, a capital inside a sentence and repetition are signs of a name or a term.
                 is_name = word[0].istitle() and text[: word.start()].rstrip()[-1:].isalnum()
                 weight[folded] += min(len(word[0]), 9) + 3 * is_name
                 in_text.add(folded)
             in_texts.update(in_text)
-            in_sense |= in_text
-        in_senses.update(in_sense)
-    shared = (word for word, _ in weight.most_common() if in_senses[word] >= min(len(senses), 2))
+            in_sense.update(dict.fromkeys(in_text, repeats))
+        in_senses.update(in_sense.keys())
+        if len(texts) >= _MANY:  # what most of them say, as labels say "Figure", is no find
+            formulas.update(word for word, count in in_sense.items() if 2 * count > len(texts))
+    shared = (
+        word
+        for word, _ in weight.most_common()
+        if in_senses[word] >= min(len(senses), 2) and word not in formulas
+    )
     blocks = [part.block for part in snapshot.parts[:4]]
     size = sum(block.stream.size for block in blocks)
 
@@ -179,4 +193,19 @@ def _telling_word(snapshot: Snapshot, senses: list[list[str]]) -> list[str]:
         support = in_senses[word] * math.log(min(in_texts[word], 8) + 0.1) ** 2
         return support * rarity * weight[word] / in_texts[word] / (4 if is_commonplace else 1)
 
-    return [spelling[word] for word in nlargest(1, islice(shared, 150), key=merit)]
+    likely = nlargest(40, islice(shared, 150), key=merit)
+    best = nlargest(1, likely, key=lambda word: merit(word) * _clustering(blocks, word))
+    return [spellings[word].most_common(1)[0][0] for word in best]
+
+
+def _clustering(blocks: list[Block], word: str) -> float:
+    """A subject comes in bursts, where a word like "should" is spread evenly. At least 1."""
+    places = (
+        block.reader.keywords.values(np.array(spellings_of(block, word), np.int64))
+        for block in blocks
+    )
+    gaps = np.sort(np.concatenate([np.diff(np.sort(each)) for each in places]))
+    if len(gaps) < _MANY:
+        return 1
+    even = sum(block.stream.size for block in blocks) / len(gaps)
+    return 1 + math.log(max(even / max(int(gaps[len(gaps) // 2]), 1), 1))
