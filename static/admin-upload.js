@@ -8,6 +8,7 @@ const LISTED = 5;
 const chosen = new Map(); // each File, by its name with its folders
 let reading = Promise.resolve(); // dropped folders that are still being walked
 let request = null;
+let suggested = ""; // the name last offered for a new collection
 
 const count = (number) => number.toLocaleString("en");
 const totalBytes = () => [...chosen.values()].reduce((sum, file) => sum + file.size, 0);
@@ -41,6 +42,17 @@ function choose(files) {
   const number = `${count(chosen.size)} ${chosen.size === 1 ? "file" : "files"}`;
   byId("chosen-total").textContent = chosen.size ? `${number}, ${size(totalBytes())}` : "";
   byId("clear").hidden = !chosen.size;
+  suggestName();
+}
+
+// A new collection is named after its one folder, archive or file, unless a name was typed.
+function suggestName() {
+  const field = form.elements.namedItem("name");
+  if (!field || (field.value && field.value !== suggested)) return;
+  const [top = "", ...others] = new Set([...chosen.keys()].map((name) => name.split("/")[0]));
+  const stem = others.length ? "" : top.replace(/(\.(zip|tar|gz|tgz|xml))+$/i, "");
+  const words = stem.normalize().toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  field.value = suggested = (words ?? []).join("-").slice(0, field.maxLength);
 }
 
 async function filesIn(entry) {

@@ -64,6 +64,7 @@ def test_a_folder_is_uploaded_and_reported_on(page, site, home):
     page.get_by_role("main").get_by_role("link", name="Upload files").click()
     page.get_by_label("Choose a folder").set_input_files(home.write(BOX) / "box")
     expect(page.locator("#chosen-total")).to_contain_text("5 files")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("box")
     assert_accessible(page)
     send(page, "picked")
 
@@ -86,6 +87,23 @@ def test_files_and_folders_are_dropped(page, site, home):
     send(page, "dropped")
     expect(page.locator("#job-state")).to_contain_text("251 added")
     assert documents(site, "dropped") == sorted(files)
+
+
+def test_a_new_collection_is_named_after_its_archive_unless_a_name_is_typed(page, site):
+    def choose(name):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": b"x"}
+        page.get_by_label("Choose files").set_input_files(file)
+
+    log_in(page, site)
+    name = page.get_by_label("Name", exact=True)
+    choose("Söhne Letters (2).tar.gz")
+    expect(name).to_have_value("söhne-letters-2")
+    choose("more.zip")
+    expect(name).to_have_value("")
+    name.fill("mine")
+    page.get_by_role("button", name="Clear").click()
+    choose("more.zip")
+    expect(name).to_have_value("mine")
 
 
 def test_a_slip_is_caught_before_sending_and_the_files_stay_chosen(page, site, home):
