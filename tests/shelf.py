@@ -15,7 +15,7 @@ from xmlsearch.index import (
 )
 from xmlsearch.search import Request, Search, search
 
-shared_snapshot = lru_cache(1)(Snapshot)
+shared_snapshot = lru_cache(4)(Snapshot)
 
 
 def pieces_of(xml, name="a.xml", companions=None, **options):

@@ -10,6 +10,7 @@ FIELD = '<datafield tag="1" ind=" "><subfield>x</subfield></datafield>'
 ACT = "<act><title>t</title><note>n</note>" + "<sp><who>w</who><l>x</l></sp>" * 120 + "</act>"
 PARAGRAPH = f"<para>{'word ' * 30}</para>"
 SECTION = f"<sect><title>x</title><note>n</note>{PARAGRAPH * 2}</sect>"
+ROW = "<Row><c>x</c></Row>"
 REF = "<ref><label>1</label><cite>x and a long citation</cite></ref>"
 
 SHAPES = {
@@ -32,7 +33,7 @@ SHAPES = {
     ),
     "a short harvest": (f"<oai><date>1</date><list>{ITEM * 2}</list></oai>", 2),
     "rows of a sheet": (
-        f"<book><styles><s/></styles><sheet><table>{'<Row><c>x</c></Row>' * 9}</table></sheet></book>",
+        f"<book><style><s/></style><sheet><table>{ROW * 9}</table></sheet></book>",
         9,
     ),
     "a short guide": (

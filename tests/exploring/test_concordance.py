@@ -27,6 +27,7 @@ def spellings(shelf, q, tag=""):
     ("xml", "q", "expected"),
     [
         ("<a>Schön, schon schön</a>", "schon", {"Schön": 1, "schon": 1, "schön": 1}),
+        ("<a>東京と東\n京</a>", "東京", {"東京": 2}),
         ("<a>a lan<b>t</b>ern, a Lantern</a>", "lantern", {"lantern": 1, "Lantern": 1}),
         ("<a>the lan<b>t</b>ern</a>", '"the lantern"', {"the lantern": 1}),
         ("<a>IL-6 and il 6</a>", "IL-6", {"IL 6": 1, "il 6": 1}),

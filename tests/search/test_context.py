@@ -22,7 +22,7 @@ TITLED = {
         '<record><leader>x</leader><datafield tag="245"><subfield code="6">880-01</subfield>'
         '<subfield code="a">Tides /</subfield></datafield></record>'
     ),
-    "the text and not the type": "<p><d><TitleType>x</TitleType><TitleText>Tides</TitleText></d></p>",
+    "text before type": "<p><d><TitleType>x</TitleType><TitleText>Tides</TitleText></d></p>",
     "a name key": '<map><n id="1"><t k="a" v="x"/><t k="name" v="Tides"/></n><n id="2"/></map>',
     "a name": "<ship><built>x</built><name>Tides</name></ship>",
     "its own name before a part's title": "<by><job><title>x</title></job><name>Tides</name></by>",

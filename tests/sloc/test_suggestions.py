@@ -50,6 +50,10 @@ def test_no_suggestion_repeats_the_query_or_another(library):
     assert sum("glas" in text for text in found) == sum("hook" in text for text in found) == 1
 
 
+def test_a_suggestion_names_the_collection_of_its_topic(planted):
+    assert {each.collection for each in planted.suggest("yeast", "p")} == {planted.name}
+
+
 def test_concepts_outside_every_region_are_not_offered(planted, monkeypatch):
     from xmlsearch.search.suggestions.published import published
 

@@ -9,11 +9,12 @@ from xmlsearch.arrays import NO_INTS, Ints, Numbering, among
 from xmlsearch.index import Block
 from xmlsearch.index.terms import folded_and_spelling, forms
 from xmlsearch.query import tree
+from xmlsearch.query.words import read_words
 from xmlsearch.search import marking
 from xmlsearch.search.evaluation import Search
 from xmlsearch.search.result import Hit
 from xmlsearch.text import markers
-from xmlsearch.text.tokenizer import TOUCHING
+from xmlsearch.text.tokenizer import SPACE, TOUCHING
 
 _CONTEXT_WORDS = 32  # read on each side; in some scripts each character is one
 _CONTEXT_CHARACTERS = 80
@@ -98,12 +99,18 @@ def _spellings(
         for each in steps.tolist():
             before, term, space = texts[each >> 32], (each & 0xFFFFFFFF) >> 1, " " * (each & 1)
             if term:
-                texts.append(before + space + folded_and_spelling(term_at(term - 1))[1])
+                word = folded_and_spelling(term_at(term - 1))[1]
+                texts.append(before + ("" if _run_on(before, word) else space) + word)
             else:  # another word, among those of a proximity search
                 texts.append(before.removesuffix(" …") + " …")
         at = at + np.where(is_sought, keys[found] & ((1 << _SIZE_BITS) - 1), 1)
         going, at = going[at < end[going]], at[at < end[going]]
     return texts, which
+
+
+def _run_on(before: str, word: str) -> bool:
+    """In a script without spaces, a line break inside a word does not make another spelling."""
+    return any(gap == SPACE for _, gap in read_words(before[-1:] + word[0], "exact"))
 
 
 def _sought_words(block: Block, sought: list[tree.Text]) -> tuple[Ints, Ints]:

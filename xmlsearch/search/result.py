@@ -45,6 +45,7 @@ class Suggestion:
     query: str
     count: int
     region: str  # the heading of its region; those of one region are listed together
+    collection: str  # whose neighborhood it comes from
 
 
 @dataclass

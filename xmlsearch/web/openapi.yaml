@@ -556,12 +556,13 @@ components:
         score: {type: number}
     Suggestion:
       type: object
-      required: [text, query, count, region]
+      required: [text, query, count, region, collection]
       properties:
         text: {type: string}
         query: {type: string}
         count: {type: integer}
         region: {type: string}
+        collection: {type: string}
     Advice:
       type: object
       required: [reason, q, tag, count]

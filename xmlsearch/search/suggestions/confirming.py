@@ -101,9 +101,10 @@ def _confirm(
         for offer, (query, count) in zip(batch, follow(batch), strict=True):
             if count:
                 home = int(offer.source.root.homes[offer.row])
-                group = regions.setdefault((offer.source.index.name, home), [])
+                collection = offer.source.index.name
+                group = regions.setdefault((collection, home), [])
                 heading = group[0].region if group else _heading(offer.source, home) or offer.text
-                group.append(Suggestion(offer.text, query, count, heading))
+                group.append(Suggestion(offer.text, query, count, heading, collection))
                 if not (wanted := wanted - 1):
                     break
         if not wanted:
