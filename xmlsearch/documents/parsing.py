@@ -22,6 +22,7 @@ _PROLOG = re.compile(
 )
 _NAMED_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(\w+);")
 _INTERNAL = re.compile(rb"""["']\s*internal\s*["']""", re.IGNORECASE)
+_JARGON = re.compile(r"^(xml\w+|EntityRef|StartTag): |, (see xml\w+|use XML_\w+ option)")
 _STANDARD_DTD = "xmlsearch-standard-entities"
 # Faults that cannot affect the text. libxml2 stops reporting after 100, so fewer are tolerated.
 _HARMLESS = re.compile("DTD_|WAR_NS_URI")
@@ -178,7 +179,7 @@ class Parser:
 
     def _refusal(self, entry: Any) -> Refusal:
         advice = [text for part, text in _ADVICE.items() if part in entry.type_name]
-        cause = ": ".join([entry.message.strip().rstrip(".!"), *advice[:1]])
+        cause = ": ".join([_JARGON.sub("", entry.message).strip().rstrip(".!"), *advice[:1]])
         if entry.filename in self._resolver.missing:
             cause = f"it includes {entry.filename}, which is not among the files given"
             return Refusal(cause)
