@@ -206,6 +206,8 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
+    UNFINISHED = (State.WAITING, State.RUNNING)
+
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)

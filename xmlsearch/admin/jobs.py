@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from xmlsearch.admin.access import jobs_for, may, may_see_jobs, may_upload, user_of
 from xmlsearch.admin.base import CollectionFilter, PartOfCollectionAdmin, admin_url
-from xmlsearch.admin.status import UNFINISHED, status_of
+from xmlsearch.admin.status import status_of
 from xmlsearch.jobs.runner import retry
 from xmlsearch.models import Job
 
@@ -107,7 +107,7 @@ class JobAdmin(PartOfCollectionAdmin):
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         job = self._job(request, object_id)
-        earlier = job.collection.jobs.filter(state__in=UNFINISHED, pk__lt=job.pk)
+        earlier = job.collection.jobs.filter(state__in=Job.UNFINISHED, pk__lt=job.pk)
         context = {
             **self.admin_site.each_context(request),
             "title": f"{self.job(job)}: {job.collection}",

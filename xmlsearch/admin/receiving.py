@@ -11,12 +11,10 @@ from django.http.multipartparser import MultiPartParser, MultiPartParserError
 from xmlsearch import limits
 from xmlsearch.admin.access import keep_access, user_of
 from xmlsearch.ingest.listing import clean_name
-from xmlsearch.ingest.uploads import Staging
+from xmlsearch.ingest.uploads import Staging, too_many_files
 from xmlsearch.limits import MB, Refusal
 from xmlsearch.models import Collection, Job
 from xmlsearch.storage.packs import chunks_of
-
-TOO_MANY_FILES = f"An upload may hold up to {limits.UPLOAD_FILES:,} files. Zip them first."
 
 
 class Destination(NamedTuple):
@@ -79,7 +77,7 @@ def receive_form(request: HttpRequest, staged: Staging) -> tuple[QueryDict, list
     try:
         fields, _ = _FolderKeepingParser(request.META, body, [stager]).parse()
     except TooManyFilesSent:
-        raise Refusal(TOO_MANY_FILES) from None
+        raise too_many_files() from None
     except MultiPartParserError as error:
         raise Refusal(f"The upload is not a readable multipart form: {error}") from None
     return fields, stager.names

@@ -7,8 +7,6 @@ from django.utils.safestring import SafeString
 
 from xmlsearch.models import Job
 
-UNFINISHED = (Job.State.WAITING, Job.State.RUNNING)
-
 
 class Status(NamedTuple):
     text: str

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_http_methods
 from xmlsearch import limits
 from xmlsearch.admin.access import UPLOAD, require, user_of
 from xmlsearch.admin.jobs import job_url
-from xmlsearch.admin.receiving import TOO_MANY_FILES, receive_form, submit
+from xmlsearch.admin.receiving import receive_form, submit
 from xmlsearch.admin.upload_forms import ReplacementForm, UploadForm
-from xmlsearch.ingest.uploads import Staging, staging
+from xmlsearch.ingest.uploads import Staging, staging, too_many_files
 from xmlsearch.jobs.failures import explain
 from xmlsearch.limits import Refusal
 from xmlsearch.models import Collection, Document
@@ -78,6 +78,6 @@ def _page(
         "replaced": replaced,
         "error": error,
         "limits": limits,
-        "too_many_files": TOO_MANY_FILES,
+        "too_many_files": str(too_many_files()),
     }
     return render(request, "admin/upload.html", context, status=400 if error else 200)

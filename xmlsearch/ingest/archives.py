@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from xmlsearch.documents.chunking import Readable
 from xmlsearch.ingest.sources import (
     READ_ERRORS,
     Allowance,
@@ -18,7 +19,7 @@ from xmlsearch.ingest.sources import (
     unreadable,
 )
 from xmlsearch.limits import MB, Refusal
-from xmlsearch.storage.packs import Readable, chunks_of
+from xmlsearch.storage.packs import chunks_of
 
 _TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 ARCHIVE_ENDINGS = (".zip", *_TAR_ENDINGS)

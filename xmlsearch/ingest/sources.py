@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from xmlsearch import limits
+from xmlsearch.documents.chunking import Readable
 from xmlsearch.limits import MB, Refusal
-from xmlsearch.storage.packs import Readable, open_slice
+from xmlsearch.storage.packs import open_slice
 
 # What the standard library raises for a damaged, encrypted or oddly compressed archive.
 READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)

@@ -15,6 +15,10 @@ from xmlsearch.storage.drafts import Draft, drafting
 from xmlsearch.storage.folder import UPLOADS, locate
 
 
+def too_many_files() -> Refusal:
+    return Refusal(f"An upload may hold up to {limits.UPLOAD_FILES:,} files. Zip them first.")
+
+
 class Staging:
     """Takes files a chunk at a time. Raises Refusal past a limit, and OSError on a full disk."""
 
@@ -25,9 +29,7 @@ class Staging:
     def begin(self, name: str) -> None:
         """Start the next file. Its name may include folders."""
         if len(self._starts) == limits.UPLOAD_FILES:
-            raise Refusal(
-                f"An upload may hold up to {limits.UPLOAD_FILES:,} files. Zip them first."
-            )
+            raise too_many_files()
         self._starts.append((clean_name(name) or "unnamed", self._output.tell()))
 
     def write(self, chunk: bytes) -> None:

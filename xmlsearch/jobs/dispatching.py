@@ -14,7 +14,7 @@ SEND_AGAIN_AFTER = timedelta(seconds=5)
 
 def dispatch(send: Callable[[int, bool], None]) -> None:
     """Call `send(job id, is in the background)`. A collection's jobs run in the order asked."""
-    unfinished = Job.objects.filter(state__in=[Job.State.RUNNING, Job.State.WAITING])
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
     jobs = list(unfinished.only("collection", "kind", "state", "dispatched").order_by("pk"))
     if not jobs:
         return

@@ -79,9 +79,9 @@ def neighborhood_job(job: Job, progress: Progress) -> dict[str, Any]:
 
 def _is_changing(job: Job) -> bool:
     time.sleep(max(0, (job.created + QUIET - timezone.now()).total_seconds()))
-    collection, busy = job.collection, (Job.State.WAITING, Job.State.RUNNING)
+    collection = job.collection
     return (
-        collection.jobs.filter(kind=Job.Kind.INGEST, state__in=busy).exists()
+        collection.jobs.filter(kind=Job.Kind.INGEST, state__in=Job.UNFINISHED).exists()
         or collection.documents.filter(added__gt=timezone.now() - QUIET).exists()
         or not Collection.objects.filter(pk=collection.pk, revision=collection.revision).exists()
     )

@@ -1,13 +1,10 @@
 """Refusing a request body by its declared size, before any of it is written to disk."""
 
-from collections.abc import Callable
-
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from xmlsearch import limits
-
-View = Callable[[HttpRequest], HttpResponseBase]
+from xmlsearch.operations.middleware import View, unauthorized
 
 
 def limit_request_bodies(get_response: View) -> View:
@@ -23,8 +20,7 @@ def limit_request_bodies(get_response: View) -> View:
             )
         # Django's CSRF check spools a form's files before the view asks who is sending them.
         if size > settings.FILE_UPLOAD_MAX_MEMORY_SIZE and not request.user.is_authenticated:
-            error = {"error": "Log in, or send an API token, to upload."}
-            return JsonResponse(error, status=401, headers={"WWW-Authenticate": "Bearer"})
+            return unauthorized("Log in, or send an API token, to upload.")
         return get_response(request)
 
     return middleware

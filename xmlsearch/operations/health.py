@@ -7,7 +7,7 @@ from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 
 from xmlsearch.jobs.status import worker_status
-from xmlsearch.operations.bodies import View
+from xmlsearch.operations.middleware import View
 from xmlsearch.storage.folder import ORIGINALS, locate
 
 logger = logging.getLogger(__name__)

@@ -6,10 +6,11 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 import zstandard
 
+from xmlsearch.documents.chunking import Readable
 from xmlsearch.limits import MB
 from xmlsearch.storage.drafts import Draft
 from xmlsearch.storage.folder import ORIGINALS, locate
@@ -18,10 +19,6 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
     from xmlsearch.models import Original
-
-
-class Readable(Protocol):
-    def read(self, size: int, /) -> bytes: ...
 
 
 class DamagedOriginal(Exception):

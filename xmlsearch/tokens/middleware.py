@@ -1,9 +1,9 @@
 """Taking a request that bears a token as coming from the token's user."""
 
-from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.utils.cache import add_never_cache_headers
 
-from xmlsearch.operations.bodies import View
+from xmlsearch.operations.middleware import View, unauthorized
 from xmlsearch.tokens.models import PREFIX, Token
 
 
@@ -30,7 +30,3 @@ def accept_tokens(get_response: View) -> View:
 
 def token_of(request: HttpRequest) -> Token | None:
     return getattr(request, "token", None)
-
-
-def unauthorized(message: str) -> JsonResponse:
-    return JsonResponse({"error": message}, status=401, headers={"WWW-Authenticate": "Bearer"})

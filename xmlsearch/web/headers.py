@@ -1,10 +1,8 @@
 """Headers that every response gets, unless its view has set stricter ones."""
 
-from collections.abc import Callable
+from django.http import HttpRequest, HttpResponseBase
 
-from django.http import HttpRequest, HttpResponse
-
-View = Callable[[HttpRequest], HttpResponse]
+from xmlsearch.operations.middleware import View
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -17,7 +15,7 @@ _HEADERS = {
 
 
 def add_security_headers(get_response: View) -> View:
-    def respond(request: HttpRequest) -> HttpResponse:
+    def respond(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         for name, value in _HEADERS.items():
             response.headers.setdefault(name, value)

@@ -18,8 +18,9 @@ from xmlsearch.jobs.failures import explain, is_disk_full
 from xmlsearch.jobs.status import worker_status
 from xmlsearch.limits import Refusal
 from xmlsearch.models import Collection, Job, validate_name
+from xmlsearch.operations.middleware import unauthorized
 from xmlsearch.storage.publishing import delete_documents
-from xmlsearch.tokens.middleware import token_of, unauthorized
+from xmlsearch.tokens.middleware import token_of
 from xmlsearch.web.parameters import read_switch
 from xmlsearch.web.responses import json_response
 
