@@ -1,20 +1,7 @@
 """The address of a hit, relative to the site's root. It holds nothing that a reindex changes."""
 
 from functools import lru_cache
-from typing import Protocol
 from urllib.parse import quote
-
-from xmlsearch.search.request import Request
-
-
-class Place(Protocol):
-    collection: str
-    document: str
-    xpath: str
-
-
-def hit_url(hit: Place, request: Request) -> str:
-    return element_url(hit.collection, hit.document, hit.xpath, request.q, request.tag)
 
 
 def element_url(collection: str, document: str, xpath: str, q: str = "", tag: str = "") -> str:

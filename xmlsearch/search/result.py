@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any
 
-from xmlsearch.search.links import hit_url
+from xmlsearch.search.links import element_url
 from xmlsearch.search.request import Request
 
 
@@ -21,6 +21,13 @@ class Hit:
     cut_after: bool
     far_apart: bool  # the words only share a large container
     score: float
+
+    def url(self, request: Request, site_root: str) -> str:
+        asked = request.q, request.tag
+        return site_root + element_url(self.collection, self.document, self.xpath, *asked)
+
+    def as_json(self, request: Request, site_root: str) -> dict[str, Any]:
+        return vars(self) | {"url": self.url(request, site_root)}
 
 
 @dataclass
@@ -74,7 +81,7 @@ class Result:
     def as_json(self, site_root: str = "/") -> dict[str, Any]:
         def plain(value: Any) -> Any:
             if isinstance(value, Hit):
-                return vars(value) | {"url": site_root + hit_url(value, self.request)}
+                return value.as_json(self.request, site_root)
             if isinstance(value, list):
                 return list(map(plain, value))
             if isinstance(value, HitGroup):

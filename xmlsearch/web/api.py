@@ -17,7 +17,6 @@ from xmlsearch.exploring.structure import Tree
 from xmlsearch.exploring.typeahead import complete_query, complete_tag
 from xmlsearch.search import Hit, Request, Search, search
 from xmlsearch.search.facets import COLLECTION, facet, tally
-from xmlsearch.search.links import hit_url
 from xmlsearch.web.parameters import (
     read_choice,
     read_number,
@@ -49,7 +48,7 @@ class _Page:
 
 
 def _linked(hit: Hit, asked: Request) -> dict[str, Any]:
-    return vars(hit) | {"url": get_script_prefix() + hit_url(hit, asked)}
+    return hit.as_json(asked, get_script_prefix())
 
 
 @require_safe

@@ -1,13 +1,11 @@
 """A record's page, and its file's original."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import PurePosixPath
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
@@ -17,10 +15,9 @@ from xmlsearch.index.containers import document_roots
 from xmlsearch.models import Document
 from xmlsearch.reading import Location, NotFound, locate, open_page
 from xmlsearch.storage.packs import Stored, stream_original
-from xmlsearch.web.parameters import read_choice, read_number, read_switch
+from xmlsearch.web.parameters import ANY_NUMBER, read_choice, read_number, read_switch
+from xmlsearch.web.responses import attachment
 from xmlsearch.web.templating import query_string
-
-_ANY_NUMBER = 10**9
 
 
 def is_staff(request: HttpRequest) -> bool:
@@ -61,8 +58,8 @@ def document_page(request: HttpRequest, collection: str, name: str) -> HttpRespo
         wanted,
         q,
         tag,
-        page=read_number(request, "page", 0, _ANY_NUMBER),
-        match=read_number(request, "match", 0, _ANY_NUMBER),
+        page=read_number(request, "page", 0, ANY_NUMBER),
+        match=read_number(request, "match", 0, ANY_NUMBER),
         at_start=read_switch(request, "start"),
         source=is_source,
         staff=is_staff(request),
@@ -102,12 +99,3 @@ def original(request: HttpRequest, collection: str, name: str) -> StreamingHttpR
     )
     response["Content-Length"] = document.size
     return response
-
-
-def attachment(chunks: Iterator[bytes], content_type: str, name: str) -> StreamingHttpResponse:
-    printable = "".join(c if c.isprintable() else "_" for c in name)
-    headers = {
-        "Content-Disposition": content_disposition_header(True, printable),
-        "Content-Security-Policy": "default-src 'none'; frame-ancestors 'none'; sandbox",
-    }
-    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)

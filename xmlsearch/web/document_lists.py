@@ -13,17 +13,16 @@ from xmlsearch.catalog import snapshot_for
 from xmlsearch.index import Snapshot
 from xmlsearch.index.containers import document_roots
 from xmlsearch.index.fragments import fragments
+from xmlsearch.limits import PAGE_ROWS
 from xmlsearch.models import Document
 from xmlsearch.reading import Location
 from xmlsearch.search.links import document_url, element_url
 from xmlsearch.web.document import may_download, read_location, storable
-from xmlsearch.web.parameters import read_number
+from xmlsearch.web.parameters import ANY_NUMBER, read_number
 from xmlsearch.web.responses import json_response
 from xmlsearch.web.templating import query_string, url
 
 _PER_PAGE = 100
-_MOST_PER_PAGE = 1000
-_ANY_NUMBER = 10**9
 
 
 class File(NamedTuple):
@@ -57,8 +56,8 @@ def _original(request: HttpRequest, snapshot: Snapshot, name: str) -> str | None
 
 
 def _read_window(request: HttpRequest) -> tuple[int, int]:
-    offset = read_number(request, "offset", 0, _ANY_NUMBER)
-    return offset, read_number(request, "limit", _PER_PAGE, _MOST_PER_PAGE)
+    offset = read_number(request, "offset", 0, ANY_NUMBER)
+    return offset, read_number(request, "limit", _PER_PAGE, PAGE_ROWS)
 
 
 def _paged(request: HttpRequest, total: int) -> dict[str, Any]:
@@ -73,7 +72,7 @@ def _paged(request: HttpRequest, total: int) -> dict[str, Any]:
 @require_safe
 def files_page(request: HttpRequest, collection: str) -> HttpResponse:
     snapshot = snapshot_for(request.user, [collection])
-    page = read_number(request, "page", 1, _ANY_NUMBER, least=1)
+    page = read_number(request, "page", 1, ANY_NUMBER, least=1)
     total, files = _files(request, snapshot, (page - 1) * _PER_PAGE, _PER_PAGE)
     name = request.GET.get("name", "")
     context = {

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_safe
 
 from xmlsearch.export import FORMATS, Export
 from xmlsearch.search import Search
-from xmlsearch.web.document import attachment
 from xmlsearch.web.parameters import read_search
+from xmlsearch.web.responses import attachment
 
 
 @require_safe

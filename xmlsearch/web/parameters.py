@@ -11,6 +11,8 @@ from xmlsearch.index import Snapshot
 from xmlsearch.limits import Refusal
 from xmlsearch.search import Request
 
+ANY_NUMBER = 10**9  # for a page or an offset that has no limit of its own
+
 
 def read_snapshot(request: HttpRequest) -> Snapshot:
     """The collections that the address names, or all that this reader may see."""

@@ -24,7 +24,6 @@ from xmlsearch.query import tree
 from xmlsearch.search import Hit, Request, Search
 from xmlsearch.search.answer import answer
 from xmlsearch.search.facets import COLLECTION, FILE, facet, narrowed, tally
-from xmlsearch.search.links import hit_url
 from xmlsearch.web.charts import timeline
 from xmlsearch.web.counting import keyed_fields, meant_by, with_records
 from xmlsearch.web.parameters import read_choice, read_number, read_order, read_search
@@ -47,7 +46,7 @@ def search_page(request: HttpRequest) -> HttpResponse:
         return search_url(**state | changes)
 
     def address(hit: Hit) -> str:
-        return get_script_prefix() + hit_url(hit, asked)
+        return hit.url(asked, get_script_prefix())
 
     context: Context = {
         "asked": asked,

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from xmlsearch.catalog import indexes_for, snapshot_for
 from xmlsearch.index import CollectionIndex
-from xmlsearch.limits import QUERY_CHARACTERS, Refusal
+from xmlsearch.limits import check_length
 from xmlsearch.neighborhoods.levels import (
     Level,
     Topic,
@@ -50,8 +50,7 @@ def _read(request: HttpRequest) -> _Shown:
     is_named = any(request.GET.getlist("collection"))
     collection = named[0] if len(named) == 1 and (is_named or not site) else None
     concept = request.GET.get("concept", "").strip()
-    if len(concept) > QUERY_CHARACTERS:
-        raise Refusal(f"The concept is over the limit of {QUERY_CHARACTERS:,} characters.")
+    check_length("The concept", concept)
     shown = _Shown(visible.collections, site is not None, collection, concept, site)
 
     others = [*filter(None, [site]), *map(collection_level, sources.values())]
