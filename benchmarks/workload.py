@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from lxml import etree
 
@@ -49,7 +49,7 @@ class _Beside(etree.Resolver):
         self._folder = folder
 
     def resolve(self, url: str, public_id: str | None, context: object) -> object:
-        beside = self._folder / Path(url).name
+        beside = self._folder / PureWindowsPath(url).name
         return self.resolve_string(beside.read_bytes() if beside.is_file() else b" ", context)
 
 

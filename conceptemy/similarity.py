@@ -49,8 +49,10 @@ def similarities(lists: Sequence[Sequence[str]], weights: Weights) -> list[list[
     norms = [sqrt(paper_similarity(x, x, weights)) for x in lists]
     rows = [[1.0] * len(lists) for _ in lists]
     for i, x in enumerate(lists):
-        for j in range(i):
-            rows[i][j] = rows[j][i] = paper_similarity(x, lists[j], weights) / (norms[i] * norms[j])
+        is_unrelated = set(x).isdisjoint
+        for j, y in enumerate(lists[:i]):
+            measure = 0.0 if is_unrelated(y) else paper_similarity(x, y, weights)
+            rows[i][j] = rows[j][i] = measure / (norms[i] * norms[j])
     return rows
 
 

@@ -36,7 +36,7 @@ def test_no_example_is_missed():
         ({"q": " ".join(map(str, range(501)))}, limits.QUERY_WORDS),
         ({"q": "(" * 31 + "salt"}, limits.QUERY_NESTING),
         ({"q": "NOT " * 900 + "salt"}, limits.QUERY_NESTING),
-        ({"q": "salt", "offset": 100_000, "limit": 1}, limits.PAGING_DEPTH),
+        ({"q": "salt", "offset": 100_001, "limit": 1}, limits.PAGING_DEPTH),
     ],
 )
 def test_a_request_past_a_stated_limit_is_refused_by_name(shelf, asked, limit):

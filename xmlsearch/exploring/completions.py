@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sloc.suggest import completing
 from xmlsearch.index import Snapshot
+from xmlsearch.query.parser import OPERATORS, QUOTES
 from xmlsearch.search.suggestions.concepts import as_query
 from xmlsearch.search.suggestions.published import published
 from xmlsearch.text.folding import exact, fold
@@ -24,8 +25,8 @@ def complete_concepts(snapshot: Snapshot, typed: str, limit: int = 8) -> list[Co
     completions: dict[str, Completion] = {}
     for tail in _LAST_WORDS.finditer(typed, max(0, len(typed) - _LONGEST_TAIL)):
         head, words = typed[: tail.start()], tail[2]
-        is_inside = len(re.findall('["“”]', head)) % 2 or re.search(r"\w-$", head)
-        if is_inside or not {"AND", "OR", "NOT"}.isdisjoint(words.split()):
+        is_inside = len(re.findall(f"[{QUOTES}]", head)) % 2 or re.search(r"\w-$", head)
+        if is_inside or not set(OPERATORS).isdisjoint(words.split()):
             continue
         prefix = " ".join(fold(exact(word)) for word in re.split(r"\s+", words)).replace("’", "'")
         found = [

@@ -2,10 +2,11 @@
 
 import re
 
-_QUOTES = '"“”„‟＂'
+from xmlsearch.query.parser import QUOTES
+
 _PIECE = re.compile(
-    rf"""(?P<scope>-?(?:(?:[^\s:()\[{_QUOTES}]|\[[^\]]*\])++:(?=\S))*+)=?
-    (?P<text>[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]\S*?(?=[\s)]|$)|\[[^\]]*\]|[^\s()]*)""",
+    rf"""(?P<scope>-?(?:(?:[^\s:()\[{QUOTES}]|\[[^\]]*\])++:(?=\S))*+)=?
+    (?P<text>[{QUOTES}][^{QUOTES}]*[{QUOTES}]\S*?(?=[\s)]|$)|\[[^\]]*\]|[^\s()]*)""",
     re.VERBOSE,
 )
 _HAS_NO_SPELLING = re.compile(r"(AND|OR|NOT|\W*|\[.*|[^\s\"]*(\*|\?\w|~).*)$")

@@ -16,6 +16,7 @@ from xmlsearch.exploring.completions import complete_concepts
 from xmlsearch.index import Part, Snapshot
 from xmlsearch.index.selection import select
 from xmlsearch.index.terms import folded_and_spelling
+from xmlsearch.query.parser import OPERATORS
 from xmlsearch.search.vocabulary import has_tags, tag_counts
 from xmlsearch.text.folding import exact, fold
 from xmlsearch.text.markers import without_markers
@@ -135,7 +136,7 @@ class QueryCompletion:
 def complete_query(snapshot: Snapshot, typed: str, tag: str, limit: int) -> list[QueryCompletion]:
     """Finishes the last word, under its own `tag:` if it has one; concepts follow the words."""
     last = _LAST_WORD.search(typed) if _checked(typed) else None
-    if not last or last[0] in ("AND", "OR", "NOT"):
+    if not last or last[0] in OPERATORS:
         return []
     head = typed[: last.start()]
     scope = _OPEN_SCOPE.search(head)

@@ -18,7 +18,8 @@ from xmlsearch.index.chunks import compress_text
 from xmlsearch.index.codec import ArrayCodec, ArrayFieldWriter
 from xmlsearch.index.stream import NewStream, read_stream
 from xmlsearch.index.tallies import tally
-from xmlsearch.text.folding import exact, fold
+from xmlsearch.index.terms import keyword_term
+from xmlsearch.text.folding import exact
 from xmlsearch.text.stemming import has_stemmer, stems
 
 
@@ -80,11 +81,6 @@ def _sorted_terms(terms: list[bytes]) -> tuple[list[bytes], Ints]:
     place = np.empty(len(order), np.int32)
     place[order] = np.frombuffer(is_new, np.uint8).cumsum(dtype=np.int32) - 1
     return list(compress(ordered, is_new)), place
-
-
-def keyword_term(spelling: str) -> str:
-    folded = fold(spelling)
-    return f"{folded}\0" if folded == spelling else f"{folded}\0{spelling}"
 
 
 def _write_words(writer: ArrayFieldWriter, stream: NewStream, table: Table, value: Ints) -> None:

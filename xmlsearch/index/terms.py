@@ -8,7 +8,6 @@ from typing import NamedTuple
 from xmlsearch import limits
 from xmlsearch.arrays import Ints
 from xmlsearch.index.block import Block
-from xmlsearch.index.building import keyword_term
 from xmlsearch.index.codec import BEFORE_TERM
 from xmlsearch.query.tree import Fuzzy, Term, Wildcard, Word
 from xmlsearch.text.folding import fold
@@ -43,6 +42,11 @@ def forms(block: Block, term: Term) -> Forms:
 
 def spellings_of(block: Block, folded: str) -> range:
     return block.reader.keywords.starting(folded.encode() + b"\0")
+
+
+def keyword_term(spelling: str) -> str:
+    folded = fold(spelling)
+    return f"{folded}\0" if folded == spelling else f"{folded}\0{spelling}"
 
 
 def folded_and_spelling(term: bytes) -> tuple[str, str]:

@@ -18,17 +18,17 @@ from xmlsearch.text.markers import without_markers
 
 IN_RECORD = "in-record"
 MOST_EDITS = 2
-
-_QUOTES = '"“”„‟＂'
+OPERATORS = "AND", "OR", "NOT"
+QUOTES = '"“”„‟＂'
 _SPACE = re.compile(r"\s*")
-_OPERATOR = re.compile(rf"(AND|OR|NOT)(?![^\s(){_QUOTES}])")
+_OPERATOR = re.compile(rf"({'|'.join(OPERATORS)})(?![^\s(){QUOTES}])")
 _MINUS = re.compile(r"(?<![^\s(:])-(?![\s)-]|$)")
-_PHRASE = re.compile(rf"(=?)[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}](?:~([0-9]{{1,6}}))?")
+_PHRASE = re.compile(rf"(=?)[{QUOTES}]([^{QUOTES}]*)[{QUOTES}](?:~([0-9]{{1,6}}))?")
 _RANGE = re.compile(r"\[\s*([^\s\]]+)\s+(?:TO|to)\s+([^\s\]]+)\s*\]")
 # Brackets and a quote inside a word belong to it: f(x), a DOI, a Hebrew abbreviation.
-_WORD = re.compile(rf'[^\s(){_QUOTES}](?:[^\s(){_QUOTES}]|\([^\s()]*\)|(?<=\w)"(?=\w))*')
+_WORD = re.compile(rf'[^\s(){QUOTES}](?:[^\s(){QUOTES}]|\([^\s()]*\)|(?<=\w)"(?=\w))*')
 _FUZZY = re.compile(r"(.*\w)~([0-9]{0,6})")
-_TAG = re.compile(rf"(?:[^\s:()\[{_QUOTES}]|\[[^\]]*\])+:(?![\s)]|$)")
+_TAG = re.compile(rf"(?:[^\s:()\[{QUOTES}]|\[[^\]]*\])+:(?![\s)]|$)")
 
 
 @dataclass

@@ -12,6 +12,7 @@ from xmlsearch.documents.tagpath import ANY
 from xmlsearch.index.hits import Hits
 from xmlsearch.limits import Refusal
 from xmlsearch.query import tree
+from xmlsearch.query.parser import OPERATORS
 from xmlsearch.search.evaluation import Search
 from xmlsearch.search.request import Request
 from xmlsearch.search.result import Advice
@@ -50,7 +51,7 @@ def _typed_words(failed: Search) -> list[str]:
             words.append(part.spelling + "*" * (f"{part.spelling}*" in failed.request.q))
         elif isinstance(part, tree.Wildcard):
             words.append(part.pattern)
-    return [word.lower() if word in ("AND", "OR", "NOT") else word for word in dict.fromkeys(words)]
+    return [word.lower() if word in OPERATORS else word for word in dict.fromkeys(words)]
 
 
 class _Adviser:

@@ -70,7 +70,7 @@ class Search:
 
     def page(self, offset: int, limit: int) -> list[int]:
         """The numbers of some of the hits, best first."""
-        if offset + limit > limits.PAGING_DEPTH:
+        if offset > limits.PAGING_DEPTH:
             raise limits.Refusal(
                 f"Pages end at the limit of {limits.PAGING_DEPTH:,} hits. "
                 "Narrow the search, or export it."

@@ -7,6 +7,7 @@ from typing import cast
 from xmlsearch.index import Snapshot
 from xmlsearch.index.hits import Hits
 from xmlsearch.query import parse_query
+from xmlsearch.query.parser import OPERATORS
 from xmlsearch.query.tree import Text
 from xmlsearch.query.words import as_phrase, read_words
 from xmlsearch.text.folding import fold
@@ -16,7 +17,7 @@ from xmlsearch.text.stemming import stems
 @lru_cache(maxsize=4096)
 def as_query(concept: str) -> tuple[str, Text]:
     """A concept as it would be typed, and its tree. A single word finds its inflections too."""
-    is_word = concept.isalnum() and concept not in ("AND", "OR", "NOT")
+    is_word = concept.isalnum() and concept not in OPERATORS
     typed = concept if is_word else f'"{concept}"'
     return typed, cast(Text, parse_query(typed, lambda _: False, tagged=False).query)
 
