@@ -3,11 +3,12 @@
 import heapq
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
 from conceptemy import Path
-from xmlsearch.arrays import Ints, firsts, offsets
+from xmlsearch.arrays import Ints, firsts, offsets, ranges
 from xmlsearch.documents.table import Flag
 from xmlsearch.index import Block, Part, Snapshot
 from xmlsearch.index.summary import summary
@@ -40,10 +41,13 @@ class Tree:
     """Get one with `snapshot.derived(Tree)`."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._parts, self.stats = snapshot.parts, summary(snapshot)
+        self.stats = summary(snapshot)
         self.children: dict[Path, list[Path]] = defaultdict(list)
         self._below: dict[Path, int] = defaultdict(int)
-        for path in dict.fromkeys(path for part in self._parts for path in part.derived(_examples)):
+        self._numbers = {path: number for number, path in enumerate(snapshot.paths)}
+        self._parts = list(zip(snapshot.parts, snapshot.path_numbers, strict=True))
+        met = (numbers[part.derived(_Examples).kinds].tolist() for part, numbers in self._parts)
+        for path in map(snapshot.paths.__getitem__, dict.fromkeys(chain(*met))):
             if path in self.stats:
                 self.children[path[:-1]].append(path)
         for path in sorted(self.stats, key=len, reverse=True):
@@ -109,9 +113,9 @@ class Tree:
     def texts(self, path: Path, most: int, size: int) -> list[str]:
         """The beginnings of some of the nodes at a path, spread evenly over the collection."""
         found: list[tuple[Block, Ints]] = [
-            (part.block, nodes)
-            for part in self._parts
-            for nodes in part.derived(_examples).get(path, ())
+            (part.block, part.derived(_Examples).with_text(kind))
+            for part, numbers in self._parts
+            for kind in (numbers == self._numbers[path]).nonzero()[0].tolist()
         ]
         bounds = offsets([len(nodes) for _, nodes in found]).tolist()
         count, texts, at = min(most, bounds[-1]), [], 0
@@ -127,16 +131,19 @@ def _shortened(text: str) -> str:
     return text if len(text) <= _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS].rstrip() + "…"
 
 
-def _examples(part: Part) -> dict[Path, list[Ints]]:
-    """Each path, in the order that the files first have them, and some of its nodes with text."""
-    block = part.block
-    nodes = part.live(block.kind_visible[block.kind].nonzero()[0])
-    nodes = nodes[block.kind[nodes].argsort(kind="stable")]
-    first = np.sort(nodes[firsts(block.kind[nodes])])
-    nodes = nodes[(block.flags[nodes] & Flag.OWN_TEXT != 0) | (nodes >= block.elements)]
-    bounds = offsets(np.bincount(block.kind[nodes], minlength=len(block.paths))).tolist()
-    found = defaultdict(list)
-    for kind in block.kind[first].tolist():
-        own = nodes[bounds[kind] : bounds[kind + 1]]
-        found[block.paths[kind]].append(own[:: len(own) // _KEPT + 1].copy())
-    return dict(found)
+class _Examples:
+    """A part's kinds in the order that its files first have them, and some nodes of each."""
+
+    def __init__(self, part: Part) -> None:
+        block = part.block
+        nodes = part.live(block.kind_visible[block.kind].nonzero()[0])
+        nodes = nodes[block.kind[nodes].argsort(kind="stable")]
+        self.kinds = block.kind[np.sort(nodes[firsts(block.kind[nodes])])]
+        nodes = nodes[(block.flags[nodes] & Flag.OWN_TEXT != 0) | (nodes >= block.elements)]
+        counts = np.bincount(block.kind[nodes], minlength=len(block.paths))
+        rank = ranges(np.zeros_like(counts), counts)
+        self._nodes = nodes[rank % (counts // _KEPT + 1).repeat(counts) == 0].astype(np.int32)
+        self._bounds = offsets(np.bincount(block.kind[self._nodes], minlength=len(counts)))
+
+    def with_text(self, kind: int) -> Ints:
+        return self._nodes[self._bounds[kind] : self._bounds[kind + 1]]

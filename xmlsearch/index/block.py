@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from xmlsearch.arrays import Bools, Ints, Numbering, offsets, ranges
+from xmlsearch.arrays import Bools, Ints, offsets, ranges
 from xmlsearch.documents import names
 from xmlsearch.documents.table import Flag, Kind, Slot
 from xmlsearch.index.blockfile import BlockFile
 from xmlsearch.index.chunks import ChunkedText
 from xmlsearch.index.codec import BlockReader
+from xmlsearch.index.kinds import KindColumns
 from xmlsearch.index.stream import Stream
 from xmlsearch.text.markers import TAG, unglue, visible
 
@@ -64,37 +65,35 @@ class Block:
 
     @cached_property
     def kinds(self) -> list[Kind]:
-        return list(map(Kind._make, self.file.json("kinds")))
+        return self._kind_columns.rows()
+
+    @cached_property
+    def _kind_columns(self) -> KindColumns:
+        return KindColumns(self.file.json("kinds"))
 
     @cached_property
     def paths(self) -> list[names.Path]:
         """Per kind."""
-        paths: list[names.Path] = []
-        for parent, name, _, _ in self.kinds:
-            step = names.step_name(name)
-            paths.append((*paths[parent], step) if parent >= 0 else (step,))
-        return paths
+        return self._kind_columns.paths()
 
     @cached_property
     def kind_names(self) -> tuple[list[str], Ints]:
         """The distinct folded names, and each kind's."""
-        numbering = Numbering[str]()
-        numbers = numbering([path[-1].casefold() for path in self.paths])
-        return numbering.items, numbers
+        return self._kind_columns.folded_names()
 
     @cached_property
     def kind_parent(self) -> Ints:
-        return np.array([kind.parent for kind in self.kinds], np.int64)
+        return self._kind_columns.parent
 
     @cached_property
     def kind_visible(self) -> Bools:
-        return np.array([not kind.hidden for kind in self.kinds], np.bool_)
+        return ~self._kind_columns.hidden
 
     @cached_property
     def languages(self) -> dict[str, Bools]:
         """For each language, which kinds are in it."""
-        spoken = np.array([kind.language for kind in self.kinds])
-        return {language: spoken == language for language in dict.fromkeys(spoken.tolist())}
+        columns = self._kind_columns
+        return {code: columns.language == number for number, code in enumerate(columns.codes)}
 
     # Many nodes at once.
 

@@ -127,9 +127,12 @@ class Selection:
         for size, step in enumerate(self._tag, 1):
             if members is None and not (step.predicates or step.position):
                 continue
-            nodes = _nodes(block, step, _kinds(block, self._tag[:size]))
-            for predicate in step.predicates:
-                nodes = nodes[among(nodes, _having(block, predicate))]
+            kinds = _kinds(block, self._tag[:size])
+            passing = [distinct(_having(block, predicate)) for predicate in step.predicates]
+            nodes = passing.pop() if passing else _nodes(block, step, kinds)
+            nodes = nodes[kinds.take(block.kind.take(nodes))]
+            for others in passing:
+                nodes = nodes[among(nodes, others)]
             if step.position:
                 nodes = nodes[nodes < block.elements]
                 nodes = nodes[block.ordinal[nodes] == step.position]

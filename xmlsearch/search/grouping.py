@@ -117,7 +117,9 @@ def _contexts(hits: Hits, key_of: Callable[[Path], Key | None]) -> tuple[list[Co
             owners = nodes.take(here)
             for _ in path[key.step + 1 :]:
                 owners = part.block.parent.take(owners)
-            values = part.derived(_values_of, key.attribute).take(owners, mode="clip")
+            having, their_values = part.derived(_values_of, key.attribute)
+            row = having.searchsorted(owners.astype(np.int32))
+            values = np.where(having.take(row) == owners, their_values.take(row), -1)
             found = distinct(values)
             each = [
                 Context(path, key, term(value).decode()) if value >= 0 else Context(path)
@@ -127,11 +129,10 @@ def _contexts(hits: Hits, key_of: Callable[[Path], Key | None]) -> tuple[list[Co
     return contexts.items, context
 
 
-def _values_of(part: Part, attribute: str) -> Ints:
-    """Per element, the number of its value for the attribute, or -1. The last item is -1."""
+def _values_of(part: Part, attribute: str) -> tuple[Ints, Ints]:
+    """The elements that have the attribute, and their values. The last is past them all."""
     block = part.block
     nodes = block.reader.array("tag", "@" + attribute.casefold())
-    owners = block.parent.take(nodes)
-    values = np.full(owners.max(initial=0) + 2, -1, np.int32)
-    values[owners] = block.value.take(nodes - block.elements)
-    return values
+    owners = np.append(block.parent.take(nodes), np.int32(block.elements))
+    values = np.append(block.value.take(nodes - block.elements).astype(np.int32), np.int32(-1))
+    return owners, values
