@@ -55,7 +55,9 @@ class _Beside(etree.Resolver):
 
 def text_elements(path: Path) -> Iterator[tuple[str, str, bool]]:
     """The path and own text of each element, and whether it is a leaf. Nothing, if broken."""
-    parser = etree.XMLParser(load_dtd=True, no_network=True, remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(
+        load_dtd=True, resolve_entities=True, no_network=True, remove_comments=True, remove_pis=True
+    )
     parser.resolvers.add(_Beside(path.parent))
     try:
         stack = [("", etree.fromstring(path.read_bytes(), parser))]
