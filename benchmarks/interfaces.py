@@ -55,8 +55,8 @@ class Site:
             raise RuntimeError(f"{url} answered {response.status}: {content[:300]!r}")
         return content
 
-    def upload(self, collection: str, name: str, content: bytes) -> tuple[float, float]:
-        """Seconds until the request returns, and until its files are searchable."""
+    def upload(self, collection: str, name: str, content: bytes, word: str) -> tuple[float, float]:
+        """Seconds until the request returns, and until a search for the word is answered."""
         started = time.perf_counter()
         job = json.loads(self.ask("PUT", f"/api/collections/{collection}/files/{name}", content))
         returned = time.perf_counter() - started
@@ -64,7 +64,7 @@ class Site:
             if state == "failed":
                 raise RuntimeError(f"the upload of {name} failed")
             time.sleep(0.02)
-        self.get(f"/api/search?collection={collection}&q=a")
+        self.get(f"/api/search?{urlencode({'collection': collection, 'q': word})}")
         return returned, time.perf_counter() - started
 
     def settle(self) -> None:
@@ -99,7 +99,7 @@ def measure(data: Path, source: Path, queries: Sequence[Query], basex: Sequence[
         _measure_reading(site, queries, basex)
         _measure_export(site, queries)
         report("Web process, beyond mapped files", f"{site.private_megabytes():.0f} MB")
-        _measure_changes(site, source)
+        _measure_changes(site, source, queries[len(queries) // 10].words[0])
     report("xmlsearch reindex", f"{run('xmlsearch', 'reindex', 'all', data=data).seconds:.1f} s")
     report("xmlsearch verify", f"{run('xmlsearch', 'verify', data=data).seconds:.1f} s")
     report(
@@ -149,11 +149,11 @@ def _measure_export(site: Site, queries: Sequence[Query]) -> None:
     report(f"Export of {totals[tag]:,} hits, a second", ", ".join(rates))
 
 
-def _measure_changes(site: Site, source: Path) -> None:
+def _measure_changes(site: Site, source: Path, word: str) -> None:
     files = [file for file in xml_files(source) if file.stat().st_size < 500_000]
     added, deleted = [], []
     for number, file in enumerate(random.Random(0).sample(files, min(5, len(files)))):
-        added.append(site.upload("all", f"added-{number}.xml", file.read_bytes())[1])
+        added.append(site.upload("all", f"added-{number}.xml", file.read_bytes(), word)[1])
         site.settle()
     for number in range(len(added)):
         started = time.perf_counter()
@@ -166,7 +166,7 @@ def _measure_changes(site: Site, source: Path) -> None:
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
         for file in (source / "0").rglob("*"):
             packed.write(file, file.relative_to(source))
-    returned, done = site.upload("uploaded", archive.name, archive.read_bytes())
+    returned, done = site.upload("uploaded", archive.name, archive.read_bytes(), word)
     report(
         f"Uploading {megabytes(source / '0'):.0f} MB, zipped",
         f"returns in {returned:.2f} s, searchable in {done:.1f} s",

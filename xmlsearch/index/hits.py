@@ -48,12 +48,13 @@ class Hits:
         self.snapshot, self.query, self.tag = snapshot, query, tag
         self.sought = tree.sought(query)
         self._finders = [Finder(forest, tag, match) for forest in forests(snapshot, query, tag)]
-        self._matched = [each for finder in self._finders for each in self._match(finder)]
+        self._nodes = {finder: match(finder, query) for finder in self._finders}
+        self._matched = [each for pair in self._nodes.items() for each in self._by_block(*pair)]
         self._firsts = [0, *accumulate(len(matched.nodes) for matched in self._matched)]
         self.total = self._firsts[-1]
 
-    def _match(self, finder: Finder) -> list[Matched]:
-        nodes, forest = match(finder, self.query), finder.forest
+    def _by_block(self, finder: Finder, nodes: Ints) -> list[Matched]:
+        forest = finder.forest
         if not len(nodes):
             return []
         if isinstance(forest, Stitched):
@@ -204,8 +205,11 @@ class Hits:
 
     def count_each(self, additions: Sequence[Query]) -> list[int]:
         """This query's total with each word, phrase or condition added in turn."""
-        finders = {matched.finder for matched in self._matched} if additions else ()
-        counts = [count_each(finder, self.query, additions) for finder in finders]
+        counts = [
+            count_each(finder, self.query, nodes, additions)
+            for finder, nodes in self._nodes.items()
+            if len(nodes)
+        ]
         return list(map(sum, zip([0] * len(additions), *counts, strict=True)))
 
 

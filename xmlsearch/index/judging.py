@@ -5,7 +5,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from xmlsearch.arrays import Bools, Ints, among
+from xmlsearch.arrays import Bools, Ints, among, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.finding import Finder, records, running_texts
 from xmlsearch.query import tree
@@ -58,22 +58,29 @@ class Judge:
 
     def _condition(self, query: Query) -> Bools:
         if isinstance(query, InRecord):
-            return self._of_records.satisfied(query.query, self._of_records.has)
+            judge, row = self._of_records
+            return judge.satisfied(query.query, judge.has)[row]
         assert isinstance(query, Not)
         return ~self.satisfied(query.query, self.has if self._finder.tag else self._has_nearby)
 
     def _has_nearby(self, unit: Query) -> Bools:
         """With no tag, a word is excluded from the running text and a field from the record."""
-        answers = [
-            (self._of_records if isinstance(leaf, Scope) else self._of_running_texts).has(leaf)
-            for leaf in tree.leaves(unit)
-        ]
+        answers = []
+        for leaf in tree.leaves(unit):
+            judge, row = self._of_records if isinstance(leaf, Scope) else self._of_running_texts
+            answers.append(judge.has(leaf)[row])
         return reduce(np.logical_or, answers)
 
     @cached_property
-    def _of_records(self) -> "Judge":
-        return Judge(self._finder.under(None), records(self._finder.forest, self._rows))
+    def _of_records(self) -> tuple["Judge", Ints]:
+        return _judge_once(self._finder.under(None), records(self._finder.forest, self._rows))
 
     @cached_property
-    def _of_running_texts(self) -> "Judge":
-        return Judge(self._finder, running_texts(self._finder.forest, self._rows))
+    def _of_running_texts(self) -> tuple["Judge", Ints]:
+        return _judge_once(self._finder, running_texts(self._finder.forest, self._rows))
+
+
+def _judge_once(finder: Finder, nodes: Ints) -> tuple[Judge, Ints]:
+    """A judge of the nodes less their repeats, and each node's row in it."""
+    is_new = firsts(nodes)
+    return Judge(finder, nodes[is_new]), is_new.cumsum() - 1

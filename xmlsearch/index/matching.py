@@ -17,7 +17,7 @@ from xmlsearch.index.finding import Finder
 from xmlsearch.index.judging import Judge
 from xmlsearch.index.overlaps import Overlaps, find_overlaps, without_blocked
 from xmlsearch.query import tree
-from xmlsearch.query.tree import EVERYTHING, And, Or, Query, Text
+from xmlsearch.query.tree import EVERYTHING, And, InRecord, Or, Query, Text
 
 _NODE_BITS = 48
 _NODE = (1 << _NODE_BITS) - 1
@@ -40,16 +40,29 @@ def match(finder: Finder, query: Query) -> Ints:
     return rows[judge.satisfied(query, judge.has)] if len(rows) else rows
 
 
-def count_each(finder: Finder, query: Query, additions: Sequence[Query]) -> list[int]:
-    """The total of `query addition` for each addition, in little more time than one takes.
+def count_each(finder: Finder, query: Query, hits: Ints, additions: Sequence[Query]) -> list[int]:
+    """The total of `query addition` for each addition, given the query's own hits.
 
     An addition is a word, a phrase or a condition.
     """
-    if finder.candidates.nests:
-        keys = _work_outwards(finder, query, additions)
-        return np.bincount(keys >> _NODE_BITS, minlength=len(additions)).tolist()
-    judge = Judge(finder, match(finder, query))
-    return [int(judge.satisfied(addition, judge.has).sum()) for addition in additions]
+    moving = [addition for addition in additions if _moves_hits(finder, addition)]
+    keys = _work_outwards(finder, query, moving) if moving else NO_INTS
+    totals = dict(zip(moving, np.bincount(keys >> _NODE_BITS, minlength=len(moving)), strict=True))
+    judge = Judge(finder, hits)
+    return [
+        int(totals[each] if each in totals else judge.satisfied(each, judge.has).sum())
+        for each in additions
+    ]
+
+
+def _moves_hits(finder: Finder, addition: Query) -> bool:
+    """Whether a hit that fails the addition could leave its words to a candidate that passes."""
+    if not (finder.candidates.nests and isinstance(addition, InRecord)):
+        return finder.candidates.nests
+    # All the candidates in a record fare alike, so only one around several records could.
+    return bool(
+        finder.tag and (finder.forest.flags(finder.candidates.nodes()) & Flag.CONTAINER).any()
+    )
 
 
 def _nearest_rows(finder: Finder, query: Query) -> Ints:
