@@ -47,6 +47,8 @@ def ask(client, probe):
         response = client.generic(probe.method, probe.address, probe.body, MULTIPART)
         content = response.getvalue().decode()
         transaction.set_rollback(True)
+    # The token is random, so now and then it has the mark in it.
+    content = re.sub(r'(?<=csrfmiddlewaretoken" value=")\w+', "", content)
     return Answer(response.status_code, dict(response.headers), content)
 
 

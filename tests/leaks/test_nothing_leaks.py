@@ -26,7 +26,7 @@ from xmlsearch.storage.publishing import delete_documents
 ABSENT = dict.fromkeys(["collection", "document", "job", "node", "user", "group", "token"], 1)
 # Form tokens, clock times and durations.
 INCIDENTAL = re.compile(
-    r'csrfmiddlewaretoken" value="\w+|\d\d?(:\d\d)+( [ap]\.m\.)?|\d\d? [ap]\.m\.|noon|midnight'
+    r"\d\d?(:\d\d)+( [ap]\.m\.)?|\d\d? [ap]\.m\.|noon|midnight"
     r"|[\d.]+(\s|&nbsp;)m?s\b"
 )
 
