@@ -47,9 +47,9 @@ class Hits:
     def __init__(self, snapshot: Snapshot, query: Query, tag: TagPath | None) -> None:
         self.snapshot, self.query, self.tag = snapshot, query, tag
         self.sought = tree.sought(query)
-        self._finders = [Finder(forest, tag, match) for forest in forests(snapshot, query, tag)]
-        self._nodes = {finder: match(finder, query) for finder in self._finders}
-        self._matched = [each for pair in self._nodes.items() for each in self._by_block(*pair)]
+        finders = (Finder(forest, tag, match) for forest in forests(snapshot, query, tag))
+        self._by_finder = {finder: match(finder, query) for finder in finders}
+        self._matched = [each for pair in self._by_finder.items() for each in self._by_block(*pair)]
         self._firsts = [0, *accumulate(len(matched.nodes) for matched in self._matched)]
         self.total = self._firsts[-1]
 
@@ -116,7 +116,7 @@ class Hits:
         for number, text in enumerate(self.sought if len(self.sought) > 1 else ()):
             found = [
                 (finder, finder.sites(text))
-                for finder in self._finders
+                for finder in self._by_finder
                 if not finder.candidates.is_empty
             ]
             if is_disjunction:
@@ -201,13 +201,13 @@ class Hits:
 
     def count(self, query: Query) -> int:
         """The total of another query, whose `tag:` scopes are among this one's, under this tag."""
-        return sum(len(match(finder, query)) for finder in self._finders)
+        return sum(len(match(finder, query)) for finder in self._by_finder)
 
     def count_each(self, additions: Sequence[Query]) -> list[int]:
         """This query's total with each word, phrase or condition added in turn."""
         counts = [
             count_each(finder, self.query, nodes, additions)
-            for finder, nodes in self._nodes.items()
+            for finder, nodes in self._by_finder.items()
             if len(nodes)
         ]
         return list(map(sum, zip([0] * len(additions), *counts, strict=True)))

@@ -5,7 +5,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from xmlsearch.arrays import Bools, Ints, among, firsts
+from xmlsearch.arrays import NO_INTS, Bools, Ints, among, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.finding import Finder, records, running_texts
 from xmlsearch.query import tree
@@ -36,8 +36,9 @@ class Judge:
     @cached_property
     def _containers(self) -> Ints:
         """With no tag no hit spans two records, so a container has only its own words."""
-        is_container = self._finder.forest.flags(self._rows) & Flag.CONTAINER != 0
-        return (is_container & (self._finder.tag is None)).nonzero()[0]
+        if self._finder.tag is not None:
+            return NO_INTS
+        return (self._finder.forest.flags(self._rows) & Flag.CONTAINER).nonzero()[0]
 
     def satisfied(
         self, query: Query, has: Callable[[Query], Bools], part: Ints | slice = _ALL

@@ -45,7 +45,7 @@ def count_each(finder: Finder, query: Query, hits: Ints, additions: Sequence[Que
 
     An addition is a word, a phrase or a condition.
     """
-    moving = [addition for addition in additions if _moves_hits(finder, addition)]
+    moving = _moving(finder, additions)
     keys = _work_outwards(finder, query, moving) if moving else NO_INTS
     totals = dict(zip(moving, np.bincount(keys >> _NODE_BITS, minlength=len(moving)), strict=True))
     judge = Judge(finder, hits)
@@ -55,14 +55,16 @@ def count_each(finder: Finder, query: Query, hits: Ints, additions: Sequence[Que
     ]
 
 
-def _moves_hits(finder: Finder, addition: Query) -> bool:
-    """Whether a hit that fails the addition could leave its words to a candidate that passes."""
-    if not (finder.candidates.nests and isinstance(addition, InRecord)):
-        return finder.candidates.nests
-    # All the candidates in a record fare alike, so only one around several records could.
-    return bool(
-        finder.tag and (finder.forest.flags(finder.candidates.nodes()) & Flag.CONTAINER).any()
-    )
+def _moving(finder: Finder, additions: Sequence[Query]) -> Sequence[Query]:
+    """Those for which a hit that fails could leave its words to a candidate that passes."""
+    if not finder.candidates.nests:
+        return []
+    # All the candidates in a record fare alike under `in-record:`, unless one holds several.
+    others = [addition for addition in additions if not isinstance(addition, InRecord)]
+    if finder.tag is None or len(others) == len(additions):
+        return others
+    holds_records = finder.forest.flags(finder.candidates.nodes()) & Flag.CONTAINER
+    return additions if holds_records.any() else others
 
 
 def _nearest_rows(finder: Finder, query: Query) -> Ints:
