@@ -16,7 +16,7 @@ from xmlsearch.index.block import LONGEST_LENGTH
 from xmlsearch.index.blockfile import from_json, write_arrays
 from xmlsearch.index.chunks import compress_text
 from xmlsearch.index.codec import ArrayCodec, ArrayFieldWriter
-from xmlsearch.index.stream import NewStream, read_stream
+from xmlsearch.index.scanning import NewStream, read_stream
 from xmlsearch.index.tallies import tally
 from xmlsearch.index.terms import keyword_term
 from xmlsearch.text.folding import exact
