@@ -162,7 +162,7 @@ CORE: dict[str, Change] = {
     ),
     "METIS (connected components instead)": swap(grouping, "partition", components),
     "METIS (alternate vertices instead)": ALTERNATE_VERTICES,
-    "rejoining": swap(partition, "rejoin", lambda parts, _: parts),
+    "rejoining": swap(partition, "rejoin", lambda parts, *_: parts),
     "the subsequence term": weighted(Weights(subsequence=0)),
     "the substring term": weighted(Weights(substring=0)),
     "the common-tags term": weighted(Weights(common=0)),

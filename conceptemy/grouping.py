@@ -32,15 +32,19 @@ def group(
 
     `tagged` says that the reader asked for the hits' tag, which then counts even as formatting.
     """
-    at_path: dict[Path, list[int]] = defaultdict(list)
-    for index, context in enumerate(contexts):
-        at_path[context.path].append(index)
-    lineages = {path: structure.lineage(path, tagged=tagged) for path in at_path}
+    lineages = {path: structure.lineage(path, tagged=tagged) for path, _, _ in contexts}
     senses = _senses(lineages, structure, weights)
+    # An attribute that is a key splits its sense by value.
+    sense_of = {path: number for number, paths in enumerate(senses) for path in paths}
+    splits: list[dict[str, list[int]]] = [{} for _ in senses]
+    for index, (path, key, value) in enumerate(contexts):
+        condition = f" ({key.attribute}={value})" if key else ""
+        splits[sense_of[path]].setdefault(condition, []).append(index)
     groups = []
-    for text, paths in zip(label(senses), senses, strict=True):
-        members = sorted([index for path in paths for index in at_path[path]])
-        groups += _split_by_key(Group(text, tuple(members)), contexts, structure)
+    for text, split in zip(label(senses), splits, strict=True):
+        if len(split) > MAX_VALUE_GROUPS + 1:
+            _join_rare_values(split, contexts, structure)
+        groups += [Group(text + condition, tuple(each)) for condition, each in split.items()]
     return sorted(groups)
 
 
@@ -48,6 +52,8 @@ def _senses(
     lineages: Mapping[Path, Lineage], structure: Structure, weights: Weights
 ) -> list[dict[Path, Lineage]]:
     vertex_of = keep_forks({lineage.kinds for lineage in lineages.values()})
+    if len(vertex_of) == 1:
+        return [dict(lineages)]
     sizes: dict[_Kinds, int] = defaultdict(int)
     for path, lineage in lineages.items():
         sizes[vertex_of[lineage.kinds]] += 1 + structure.words(path)
@@ -71,15 +77,13 @@ def keep_forks(lineages: Collection[_Kinds]) -> dict[_Kinds, _Kinds]:
     for kinds in lineages:
         for depth in range(2, len(kinds)):
             onward[kinds[:depth]].add(kinds[depth])
-    return {
-        kinds: kinds[:2]
-        + tuple(
-            kinds[depth]
-            for depth in range(2, len(kinds))
-            if len(onward[kinds[:depth]]) > 1 or kinds[: depth + 1] in lineages
-        )
-        for kinds in lineages
-    }
+    kept = {}
+    for kinds in lineages:
+        kept[kinds] = kinds[:2]
+        for depth in range(2, len(kinds)):
+            if len(onward[kinds[:depth]]) > 1 or kinds[: depth + 1] in lineages:
+                kept[kinds] += (kinds[depth],)
+    return kept
 
 
 def _attach(rest: Sequence[_Kinds], part_of: Mapping[_Kinds, int]) -> dict[_Kinds, int]:
@@ -97,17 +101,13 @@ def _attach(rest: Sequence[_Kinds], part_of: Mapping[_Kinds, int]) -> dict[_Kind
     return attached
 
 
-def _split_by_key(whole: Group, contexts: Sequence[Context], structure: Structure) -> list[Group]:
-    by_condition: dict[str, list[int]] = defaultdict(list)
-    for index in whole.members:
-        _, key, value = contexts[index]
-        by_condition[f" ({key.attribute}={value})" if key else ""].append(index)
-    if len(by_condition) > MAX_VALUE_GROUPS + 1:
-        frequency = {
-            condition: sum(structure.frequency(contexts[index]) for index in members)
-            for condition, members in by_condition.items()
-            if condition
-        }
-        rare = sorted(frequency, key=lambda c: (-frequency[c], c))[MAX_VALUE_GROUPS:]
-        by_condition[" (other values)"] = sorted(i for c in rare for i in by_condition.pop(c))
-    return [Group(whole.label + text, tuple(members)) for text, members in by_condition.items()]
+def _join_rare_values(
+    by_condition: dict[str, list[int]], contexts: Sequence[Context], structure: Structure
+) -> None:
+    frequency = {
+        condition: sum(structure.frequency(contexts[index]) for index in members)
+        for condition, members in by_condition.items()
+        if condition
+    }
+    rare = sorted(frequency, key=lambda c: (-frequency[c], c))[MAX_VALUE_GROUPS:]
+    by_condition[" (other values)"] = sorted(i for c in rare for i in by_condition.pop(c))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 
 from .paths import Path
 from .structure import Lineage
@@ -10,9 +11,11 @@ from .structure import Lineage
 def label(groups: Sequence[Mapping[Path, Lineage]]) -> list[str]:
     """A distinct label for each group. No path may be in two of them."""
     lineages = [set(group.values()) for group in groups]
-    claims = Counter(prefix for members in lineages for prefix in _prefixes(members))
-    mentions = Counter(pair for members in lineages for pair in _mentions(members))
+    claims = Counter(chain.from_iterable(map(_prefixes, lineages)))
+    mentions = Counter(chain.from_iterable(map(_mentions, lineages)))
     labels = [_short(members, claims, mentions) for members in lineages]
+    if len(set(labels)) == len(labels):
+        return labels
     uses = Counter(labels)
     labels = [
         _chain(_steps(members)) if uses[text] > 1 else text
@@ -27,13 +30,11 @@ def label(groups: Sequence[Mapping[Path, Lineage]]) -> list[str]:
 
 
 def _prefixes(members: Iterable[Lineage]) -> set[tuple[str, ...]]:
-    distinct = {member.kinds for member in members}
-    return {kinds[:end] for kinds in distinct for end in range(2, len(kinds) + 1)}
+    return {m.kinds[:end] for m in members for end in range(2, len(m.kinds) + 1)}
 
 
 def _mentions(members: Iterable[Lineage]) -> set[tuple[str, str]]:
-    distinct = {member.names for member in members}
-    return {(names[0], name) for names in distinct for name in names[1:]}
+    return {(member.names[0], name) for member in members for name in member.names[1:]}
 
 
 def _short(
@@ -46,9 +47,9 @@ def _short(
     last = min(map(len, distinct)) - 1
     if not last:
         return _listed(steps[0])
-    depth = next(
-        (d for d in range(1, last) if all(claims[kinds[: d + 1]] == 1 for kinds in distinct)), last
-    )
+    depth = 1
+    while depth < last and any(claims[kinds[: depth + 1]] > 1 for kinds in distinct):
+        depth += 1
     tags, tag = _listed(steps[0]), min(steps[0])
     host = steps[depth + 1] if depth + 1 < len(steps) else set()
     if len(steps[depth]) > 1:
@@ -69,7 +70,7 @@ def _chain(steps: list[set[str]]) -> str:
 
 def _steps(members: Iterable[Lineage]) -> list[set[str]]:
     """The names at each distance from the hit, as far as all members go."""
-    return [set(names) for names in zip(*{member.names for member in members}, strict=False)]
+    return list(map(set, zip(*[member.names for member in members], strict=False)))
 
 
 def _listed(names: set[str], separator: str = ", ") -> str:

@@ -6,6 +6,7 @@ A is the length of the longest common subsequence, B that of the longest common 
 number of common tags. Each r is the mean distance of that match from the start, counted from 1.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -36,24 +37,34 @@ def paper_similarity(
 ) -> float:
     """The measure as the paper gives it."""
     matches = tuple([(i, j) for i, a in enumerate(x, 1) for j, b in enumerate(y, 1) if a == b])
-    if not matches:
-        return 0.0
-    subsequence, substring, common = _terms(matches)
-    return (
-        weights.subsequence * subsequence + weights.substring * substring + weights.common * common
-    ) / (len(x) + len(y))
+    return _weighed(matches, weights) / (len(x) + len(y)) if matches else 0.0
 
 
 def similarities(lists: Sequence[Sequence[str]], weights: Weights) -> list[list[float]]:
     """All pairs, divided by self-similarity so that short lists do not attract everything."""
-    norms = [sqrt(paper_similarity(x, x, weights)) for x in lists]
-    rows = [[1.0] * len(lists) for _ in lists]
+    rows, norms = [[0.0] * len(lists) for _ in lists], []
+    # Most pairs share no tag, so each list visits only the earlier ones that have one of its own.
+    places: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for i, x in enumerate(lists):
-        is_unrelated = set(x).isdisjoint
-        for j, y in enumerate(lists[:i]):
-            measure = 0.0 if is_unrelated(y) else paper_similarity(x, y, weights)
+        for at, tag in enumerate(x, 1):
+            places[tag].append((i, at))
+        matches: dict[int, tuple[_Match, ...]] = {}
+        for at, tag in enumerate(x, 1):
+            for j, there in places[tag]:
+                matches[j] = (*matches.get(j, ()), (at, there))
+        norms.append(sqrt(_weighed(matches.pop(i), weights) / (2 * len(x))))
+        rows[i][i] = 1.0
+        for j, shared in matches.items():
+            measure = _weighed(shared, weights) / (len(x) + len(lists[j]))
             rows[i][j] = rows[j][i] = measure / (norms[i] * norms[j])
     return rows
+
+
+def _weighed(matches: tuple[_Match, ...], weights: Weights) -> float:
+    subsequence, substring, common = _terms(matches)
+    return (
+        weights.subsequence * subsequence + weights.substring * substring + weights.common * common
+    )
 
 
 @lru_cache(maxsize=4096)

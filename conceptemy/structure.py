@@ -31,7 +31,8 @@ class Structure:
     def __init__(self, stats: Mapping[Path, PathStats]) -> None:
         self.stats = stats
         self._vocabularies: dict[str, Vocabulary] = {}
-        self._lineages: dict[Path, Lineage] = {}
+        self._traced = cache(self._trace)
+        self._unformatted = cache(self._strip_formatting)
         self._key_of_tag = cache(self._find_key)
         self._has_attributes = cache(self._find_attributes)
 
@@ -56,14 +57,9 @@ class Structure:
 
     def lineage(self, path: Path, *, tagged: bool) -> Lineage:
         """With no tag asked for, a hit in formatting belongs to the text around it."""
-        if not tagged:
-            path = self._unformatted(path)
-        lineage = self._lineages.get(path)
-        if lineage is None:
-            lineage = self._lineages[path] = self._trace(path)
-        return lineage
+        return self._traced(path if tagged else self._unformatted(path))
 
-    def _unformatted(self, path: Path) -> Path:
+    def _strip_formatting(self, path: Path) -> Path:
         vocabulary = self._vocabulary(path[0])
         while len(path) > 1 and vocabulary.is_formatting(path[-1]):
             path = path[:-1]

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from conceptemy import Context, Key, PathStats, Structure, Weights, group
-from conceptemy.partition import MAX_PARTS, bisect, partition
+from conceptemy.partition import MAX_PARTS, bisect, edge_weights, partition
 
 
 def matrix(size, value):
@@ -47,7 +47,7 @@ def test_any_graph_is_cut_in_two_quietly(capfd):
         size, values = rng.randint(2, 14), rng.sample([0, 0, 1e-12, 0.3, 0.9, 1, 1.2], 2)
         similarity = matrix(size, lambda i, j, values=values: rng.choice(values))
         part = sorted(rng.sample(range(size), rng.randint(2, size)))
-        left, right = bisect(part, similarity)
+        left, right = bisect(part, edge_weights(similarity))
         assert left and right and sorted(left + right) == part
     assert capfd.readouterr() == ("", "")
 
