@@ -19,16 +19,24 @@ def search(snapshot: Snapshot, request: Request) -> Result:
         return Result(request, error=str(refusal))
 
 
-def answer(evaluated: Search) -> Result:
+def outline(evaluated: Search) -> Result:
+    """The result without its groups and hits."""
     request = evaluated.request
     result = Result(request, evaluated.total, notices=evaluated.notices)
     if request.suggest and evaluated.chosen is None:
         result.suggestions = suggest(evaluated.hits, request.q, evaluated.parsed)
         result.related = widen(evaluated.hits, request.q, evaluated.parsed)
-    if not result.total:
+    if result.total:
+        result.records = evaluated.count_records()
+    else:
         result.advice = advise(evaluated)
+    return result
+
+
+def answer(evaluated: Search) -> Result:
+    request, result = evaluated.request, outline(evaluated)
+    if not result.total:
         return result
-    result.records = evaluated.count_records()
     result.groups, best = evaluated.grouping.describe(request.per_group, evaluated.chosen)
     page = evaluated.page(request.offset, request.limit) if request.limit else []
     shown = iter(evaluated.show([number for numbers in [*best, page] for number in numbers]))

@@ -66,7 +66,7 @@ class Search:
 
     def count_records(self) -> int:
         record = self.hits.record if self.chosen is None else self.hits.record[self.chosen]
-        return int(firsts(np.sort(record)).sum())
+        return int(np.count_nonzero(firsts(np.sort(record))))
 
     def page(self, offset: int, limit: int) -> list[int]:
         """The numbers of some of the hits, best first."""
@@ -79,26 +79,30 @@ class Search:
         return numbers
 
     def show(self, numbers: Sequence[int]) -> list[Hit]:
-        located = self.hits.locate(numbers)
+        located, snapshot = self.hits.locate(numbers), self.snapshot
+        tier, score = self.hits.tier.item, self.hits.score.item
+        titles = {
+            at: snapshot.parts[at].derived(Titles, snapshot.owners[at].title_path)
+            for at in {hit.part for hit in located}
+        }
         shown = []
         for number, (at, node, _), snippet in zip(
             numbers, located, snippets(self.hits, located), strict=True
         ):
-            part, collection = self.snapshot.parts[at], self.snapshot.owners[at]
-            block, titles = part.block, part.derived(Titles, collection.title_path)
+            block = snapshot.parts[at].block
             chain = block.ancestors(node)
-            title, trail = titles.context(chain)
+            title, trail = titles[at].context(chain)
             shown.append(
                 Hit(
-                    collection.name,
+                    snapshot.owners[at].name,
                     block.slot(chain[0]).name,
                     "/".join(block.path(node)),
                     block.xpath(node),
                     title,
                     trail,
                     *snippet,
-                    far_apart=bool(self.hits.tier[number] == FAR_APART),
-                    score=round(float(self.hits.score[number]), 4),
+                    tier(number) == int(FAR_APART),
+                    round(score(number), 4),
                 )
             )
         return shown

@@ -1,12 +1,15 @@
 """Hands the distinct contexts of the hits to conceptemy, and maps its groups back to hits."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
 import conceptemy
 from conceptemy import Context, Group, Key, Path, Structure
-from xmlsearch.arrays import Bools, Ints, Numbering, distinct
+from xmlsearch.arrays import Bools, Ints, distinct
 from xmlsearch.index import Part, Snapshot
 from xmlsearch.index.hits import Hits
 from xmlsearch.index.summary import summary
@@ -14,16 +17,26 @@ from xmlsearch.search.places import context_at, place_of
 from xmlsearch.search.result import HitGroup, PathCount
 
 
-def _structure(snapshot: Snapshot) -> Structure:
-    return Structure(summary(snapshot))
+class _Paths:
+    """What grouping knows of a snapshot's paths, each worked out on first use."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.structure = structure = Structure(summary(snapshot))
+        paths = snapshot.paths
+        self.context = cache(lambda number: _context(paths, structure.key, number))
+
+
+def _context(paths: Sequence[Path], key_of: Callable[[Path], Key | None], number: int) -> Context:
+    """With its key, if it has one, and no value yet."""
+    return Context(paths[number], key_of(paths[number]))
 
 
 class Grouping:
     def __init__(self, hits: Hits) -> None:
         self._hits = hits
-        structure = hits.snapshot.derived(_structure)
-        self._contexts, self._context = _contexts(hits, structure.key)
-        self._groups = self._group(self._contexts, structure)
+        paths = hits.snapshot.derived(_Paths)
+        self._contexts, self._context = _contexts(hits, paths.context)
+        self._groups = self._group(self._contexts, paths.structure)
 
     def _group(self, contexts: Sequence[Context], structure: Structure) -> list[Group]:
         return conceptemy.group(contexts, structure, tagged=self._hits.tag is not None)
@@ -45,11 +58,13 @@ class Grouping:
         if sought not in contexts:
             # The link is from another query, or from before an ingest that removed the path or
             # changed which attribute is its key. Group as the link did, with its place put back.
-            contexts, context = _contexts(self._hits, lambda path: _same_key(sought, path))
+            snapshot = self._hits.snapshot
+            as_linked = partial(_context, snapshot.paths, partial(_same_key, sought))
+            contexts, context = _contexts(self._hits, as_linked)
             contexts = list(dict.fromkeys([*contexts, sought]))
             if whole_group:
                 # A structure remembers what it is asked, so the shared one gets no typed paths.
-                groups = self._group(contexts, _structure(self._hits.snapshot))
+                groups = self._group(contexts, Structure(summary(snapshot)))
         number, wanted = contexts.index(sought), np.zeros(len(contexts), np.bool_)
         members = (
             next(g.members for g in groups if number in g.members) if whole_group else [number]
@@ -65,27 +80,25 @@ class Grouping:
         counts = np.bincount(context, minlength=len(self._contexts)).tolist()
         described: list[HitGroup] = []
         group_of = [0] * len(counts)
-        for group in self._groups:
-            paths = []
-            for at in group.members:
-                if counts[at]:
-                    each = self._contexts[at]
-                    paths.append(PathCount("/".join(each.path), place_of(each), counts[at]))
+        for label, members in self._groups:
+            paths, total = [], 0
+            for at in members:
+                if count := counts[at]:
+                    each, total = self._contexts[at], total + count
+                    paths.append(PathCount("/".join(each.path), place_of(each), count))
                     group_of[at] = len(described) + 1
             if paths:
                 paths.sort(key=lambda path: (-path.count, path.place))
-                total = sum([path.count for path in paths])
-                described.append(HitGroup(group.label, paths[0].place, total, paths, []))
+                described.append(HitGroup(label, paths[0].place, total, paths, []))
         # Hits outside the chosen ones are in group 0, which is not shown.
         group_of_hit = np.array(group_of, np.int64).take(self._context)
         if chosen is not None:
             group_of_hit *= np.bincount(chosen, minlength=len(group_of_hit))
         best = self._hits.best_of_each(group_of_hit, len(described) + 1, max(per_group, 1))[1:]
         # A group with nothing but far-apart or attribute hits follows those with better ones.
-        tiers = self._hits.tier[[numbers[0] for numbers in best]].tolist()
-        order = sorted(
-            range(len(described)), key=lambda n: (-tiers[n], -described[n].count, described[n].key)
-        )
+        tier = self._hits.tier.item
+        rank = [(-tier(best[n][0]), -each.count, each.key) for n, each in enumerate(described)]
+        order = sorted(range(len(described)), key=rank.__getitem__)
         return [described[n] for n in order], [best[n][:per_group] for n in order]
 
 
@@ -98,35 +111,64 @@ def _same_key(context: Context, path: Path) -> Key | None:
     return Key(step, context.key.attribute) if same else None
 
 
-def _contexts(hits: Hits, key_of: Callable[[Path], Key | None]) -> tuple[list[Context], Ints]:
+def _contexts(hits: Hits, at_path: Callable[[int], Context]) -> tuple[list[Context], Ints]:
     """The distinct contexts, and each hit's."""
-    snapshot, contexts = hits.snapshot, Numbering[Context]()
-    of_path, keys = np.full(len(snapshot.paths), -1), {}
-    for number in np.bincount(hits.path).nonzero()[0].tolist():
-        path = snapshot.paths[number]
-        if key := key_of(path):
-            keys[number] = key
+    contexts: list[Context] = []
+    plain: list[int] = []
+    keyed: dict[_Reach, list[int]] = defaultdict(list)
+    counts = np.bincount(hits.path)
+    for number in (counts > 0).nonzero()[0].tolist():
+        path, key, _ = context = at_path(number)
+        if key is None:
+            plain.append(number)
+            contexts.append(context)
         else:
-            of_path[number] = contexts.of(Context(path))
-    context = of_path.take(hits.path)
-    for at, numbers, nodes in hits.by_part() if keys else ():
-        part, paths = snapshot.parts[at], hits.path[numbers]
-        term = part.block.reader.attribute_values.term
-        for number in distinct(paths[context[numbers] < 0]).tolist():
-            path, key, here = snapshot.paths[number], keys[number], (paths == number).nonzero()[0]
+            keyed[_Reach(key.attribute, len(path) - key.step - 1)].append(number)
+    # Until its value is known, a hit with a key has the complement of the number of its reach.
+    of_path = np.empty(len(counts), np.int64)
+    of_path[plain] = range(len(plain))
+    for number, paths in enumerate(keyed.values()):
+        of_path[paths] = ~number
+    of_hit = of_path.take(hits.path)
+    if keyed:
+        numbers: dict[tuple[int, str | None], int] = {}
+        for where, pairs, which in _key_values(hits, of_hit, list(keyed)):
+            own = [numbers.setdefault(pair, len(plain) + len(numbers)) for pair in pairs]
+            of_hit[where] = np.array(own).take(which)
+        for number, value in numbers:
+            path, key, _ = at_path(number)
+            contexts.append(Context(path) if value is None else Context(path, key, value))
+    return contexts, of_hit
+
+
+class _Reach(NamedTuple):
+    """Where a hit's key is."""
+
+    attribute: str
+    steps_up: int
+
+
+def _key_values(
+    hits: Hits, marks: Ints, reaches: Sequence[_Reach]
+) -> Iterator[tuple[Ints, list[tuple[int, str | None]], Ints]]:
+    """Batches of hits, their distinct pairs of a path and a value, and each hit's pair."""
+    for at, numbers, nodes in hits.by_part():
+        part, keyed = hits.snapshot.parts[at], (marks[numbers] < 0).nonzero()[0]
+        reach, term = ~marks[numbers].take(keyed), part.block.reader.attribute_values.term
+        for number in np.bincount(reach).nonzero()[0].tolist():
+            (attribute, steps_up), here = reaches[number], keyed[reach == number]
             owners = nodes.take(here)
-            for _ in path[key.step + 1 :]:
+            for _ in range(steps_up):
                 owners = part.block.parent.take(owners)
-            having, their_values = part.derived(_values_of, key.attribute)
+            having, their_values = part.derived(_values_of, attribute)
             row = having.searchsorted(owners.astype(np.int32))
-            values = np.where(having.take(row) == owners, their_values.take(row), -1)
-            found = distinct(values)
-            each = [
-                Context(path, key, term(value).decode()) if value >= 0 else Context(path)
-                for value in found.tolist()
-            ]
-            context[numbers][here] = contexts(each).take(found.searchsorted(values))
-    return contexts.items, context
+            value = np.where(having.take(row) == owners, their_values.take(row) + 1, 0)
+            here += numbers.start
+            packed = hits.path.take(here).astype(np.int64) << 32 | value
+            found = distinct(packed)
+            pairs = (divmod(each, 1 << 32) for each in found.tolist())
+            named = [(path, term(value - 1).decode() if value else None) for path, value in pairs]
+            yield here, named, found.searchsorted(packed)
 
 
 def _values_of(part: Part, attribute: str) -> tuple[Ints, Ints]:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from xmlsearch.index import Block
 from xmlsearch.index.hits import Match
 from xmlsearch.index.stream import SIGNPOST
@@ -13,7 +15,7 @@ from xmlsearch.text.folding import exact, fold
 from xmlsearch.text.tokenizer import tokenize
 
 Stretch = tuple[int, int]
-_OPEN, _CLOSE = "\x03", "\x04"
+_EDGE = b"\x03"  # of a mark
 
 
 class Passage(NamedTuple):
@@ -28,25 +30,30 @@ class Words(NamedTuple):
     """A passage, and the byte ranges of its words within it."""
 
     passage: Passage
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
 
     def marked(self, matches: Iterable[Match], sought: Sequence[tree.Text]) -> list[Stretch]:
         """The byte ranges to mark in the passage, ascending and apart."""
+        (_, position, _), starts, ends = self
         stretches: list[Stretch] = []
-        for match in matches:
-            first, after = match.start - self.passage.position, match.end - self.passage.position
-            words = range(max(first, 0), min(after, len(self.starts)))
-            if isinstance(sought[match.term], tree.Near):
-                parts = tree.walk(sought[match.term])
+        for start, end, term in matches:
+            first, after = start - position, end - position
+            if after <= 0 or first >= len(starts):
+                continue
+            words = range(max(first, 0), min(after, len(starts)))
+            if isinstance(sought[term], tree.Near):
+                parts = tree.walk(sought[term])
                 wanted = {fold(part.spelling) for part in parts if isinstance(part, tree.Word)}
                 stretches += [
-                    (self.starts[at], self.ends[at])
+                    (starts[at], ends[at])
                     for at in words
                     if at in (first, after - 1) or self._folded(at) in wanted
                 ]
             elif words:
-                stretches.append((self.starts[words[0]], self.ends[words[-1]]))
+                stretches.append((starts[words[0]], ends[words[-1]]))
+        if len(stretches) < 2:
+            return stretches
         merged: list[Stretch] = []
         for start, end in sorted(stretches):
             if merged and start < merged[-1][1]:
@@ -79,12 +86,16 @@ def value_passage(block: Block, value: int) -> Passage:
 
 def find_words(passages: Sequence[Passage]) -> list[Words]:
     """Tokenizes the passages in one go, which costs little more than one alone."""
-    tokens = tokenize(markers.RECORD.join(passage.text for passage in passages))
-    bases = [0, *accumulate(len(passage.text) + 1 for passage in passages)]
-    cuts = tokens.start.searchsorted(bases).tolist()
+    texts = [passage.text for passage in passages]
+    tokens = tokenize(markers.RECORD.join(texts))
+    bases = np.array([0, *accumulate([len(text) + 1 for text in texts])])
+    cuts = tokens.start.searchsorted(bases)
+    base = bases[:-1].repeat(cuts[1:] - cuts[:-1])
+    # Few of the offsets are ever read, so they stay in their arrays.
+    starts, ends = (tokens.start - base).data, (tokens.end - base).data
     return [
-        Words(passage, (tokens.start[a:b] - base).tolist(), (tokens.end[a:b] - base).tolist())
-        for passage, base, (a, b) in zip(passages, bases, pairwise(cuts), strict=False)
+        Words(passage, starts[a:b], ends[a:b])
+        for passage, (a, b) in zip(passages, pairwise(cuts.tolist()), strict=True)
     ]
 
 
@@ -92,15 +103,16 @@ def with_marks(text: bytes, start: int, end: int, stretches: Iterable[Stretch]) 
     """A part of the text with a control byte on each side of each stretch, for `read_marks`."""
     pieces = []
     for first, after in stretches:
-        first, after = max(first, start), min(after, end)
+        first, after = first if first > start else start, after if after < end else end
         if first < after:
-            pieces += [text[start:first], _OPEN.encode(), text[first:after], _CLOSE.encode()]
+            pieces += [text[start:first], text[first:after]]
             start = after
-    return b"".join([*pieces, text[start:end]])
+    pieces.append(text[start:end])
+    return _EDGE.join(pieces)
 
 
 def read_marks(text: bytes) -> tuple[str, list[Stretch]]:
     """What a reader sees, and the marks as offsets in it."""
-    pieces = markers.visible(text).replace(_CLOSE, _OPEN).split(_OPEN)
-    ends = list(accumulate(map(len, pieces)))
-    return "".join(pieces), list(zip(ends[0::2], ends[1::2], strict=False))
+    pieces = markers.visible(text).split(_EDGE.decode())
+    ends = accumulate(map(len, pieces))
+    return "".join(pieces), list(zip(ends, ends, strict=False))

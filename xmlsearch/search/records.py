@@ -24,4 +24,7 @@ def records_of(part: Part, nodes: Ints) -> Ints:
 def record_among(block: Block, elements: list[int]) -> int:
     """The record in a chain of elements from the root; if there is none, the last container."""
     flags = block.flags.data
-    return next((node for node in elements if not flags[node] & _CONTAINER), elements[-1])
+    for node in elements:
+        if not flags[node] & _CONTAINER:
+            break
+    return node

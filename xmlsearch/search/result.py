@@ -1,6 +1,7 @@
 """The result of a search. Its field names are those of the JSON API."""
 
-from dataclasses import dataclass, field, fields, is_dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from xmlsearch.search.links import element_url
@@ -79,14 +80,21 @@ class Result:
     error: str = ""  # the limit that the request was past
 
     def as_json(self, site_root: str = "/") -> dict[str, Any]:
-        def plain(value: Any) -> Any:
-            if isinstance(value, Hit):
-                return value.as_json(self.request, site_root)
-            if isinstance(value, list):
-                return list(map(plain, value))
-            if isinstance(value, HitGroup):
-                return {name: plain(inner) for name, inner in vars(value).items()}
-            return vars(value) if is_dataclass(value) else value
+        def linked(hits: list[Hit]) -> list[dict[str, Any]]:
+            return [hit.as_json(self.request, site_root) for hit in hits]
 
-        shown = [each.name for each in fields(self) if each.name != "request"]
-        return {name: plain(getattr(self, name)) for name in shown}
+        def plain(rows: Sequence[object]) -> list[dict[str, Any]]:
+            return list(map(vars, rows))
+
+        body = vars(self) | {
+            "groups": [
+                vars(group) | {"paths": plain(group.paths), "hits": linked(group.hits)}
+                for group in self.groups
+            ],
+            "hits": linked(self.hits),
+            "suggestions": plain(self.suggestions),
+            "related": plain(self.related),
+            "advice": plain(self.advice),
+        }
+        del body["request"]
+        return body

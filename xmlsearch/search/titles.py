@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Bools, Ints, firsts
+from xmlsearch.arrays import NO_INTS, Bools, Ints, distinct, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import parse_tag_path
 from xmlsearch.index import Block, Part
@@ -42,19 +42,28 @@ class Titles:
     def __init__(self, part: Part, title_path: str) -> None:
         self._block = block = part.block
         self._titled = _lookup(*_find_titles(part, title_path))
-        self._headed = _lookup(*find_headings(block))
+        headed, headings = find_headings(block)
+        self._heading = _lookup(headed, headings)
+        # Most kinds of element never have a heading, and need no looking up.
+        self._may_be_headed = frozenset(distinct(block.kind[headed]).tolist())
         self._text = lru_cache(maxsize=1024)(lambda node: _shortened(block, node))
 
     def context(self, chain: list[int]) -> tuple[str, list[str]]:
         """The title and the trail of the node at the end of this chain of ancestors."""
-        steps = [node for node in chain if node < self._block.elements]
-        record = record_among(self._block, steps)
-        title = self.title(record)
-        headings = [self._headed(node) for node in steps if node != record]
-        texts = [self._text(node) for node in headings if node >= 0 and node not in chain]
+        block, kind = self._block, self._block.kind.data
+        steps = chain if chain[-1] < block.elements else chain[:-1]
+        record = record_among(block, steps)
+        title, texts = self.title(record), []
+        for node in steps:
+            if kind[node] in self._may_be_headed and node != record:
+                heading = self._heading(node)
+                if heading >= 0 and heading not in chain:
+                    texts.append(self._text(heading))
+        if not texts:
+            return title, []
         # The outermost heading often repeats the title, with dates added.
-        repeats = [text for text in texts[:1] if text.startswith((f"{title} ", f"{title},"))]
-        return title, [text for text in dict.fromkeys(texts) if text not in ("", title, *repeats)]
+        repeat = texts[0] if texts[0].startswith((f"{title} ", f"{title},")) else ""
+        return title, [text for text in dict.fromkeys(texts) if text not in ("", title, repeat)]
 
     def title(self, record: int) -> str:
         block, node = self._block, self._titled(record)
@@ -70,7 +79,8 @@ class Titles:
 
 def _shortened(block: Block, node: int) -> str:
     # Catalogues end a title with the mark that parts it from the next field.
-    text = re.sub(" [/:;=]$", "", block.text(node, 8 * _LONGEST))
+    text = block.text(node, 8 * _LONGEST)
+    text = text[:-2] if text.endswith((" /", " :", " ;", " =")) else text
     return text if len(text) <= _LONGEST else text[:_LONGEST].rsplit(" ", 1)[0] + "…"
 
 

@@ -1,7 +1,6 @@
 """The home page and the pages of results. Everything that a reader chooses is in the address."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from math import ceil
@@ -22,7 +21,7 @@ from xmlsearch.exploring.overview import overviews
 from xmlsearch.limits import Refusal
 from xmlsearch.query import tree
 from xmlsearch.search import Hit, Request, Search
-from xmlsearch.search.answer import answer
+from xmlsearch.search.answer import outline
 from xmlsearch.search.facets import COLLECTION, FILE, facet, narrowed, tally
 from xmlsearch.web.charts import timeline
 from xmlsearch.web.counting import keyed_fields, meant_by, with_records
@@ -61,8 +60,8 @@ def search_page(request: HttpRequest) -> HttpResponse:
         return render(request, "home.html", context | {"overviews": overviews(snapshot)})
     template = "search.html"
     try:
-        found = Search(snapshot, replace(asked, per_group=0))
-        context["result"] = answer(found)
+        found = Search(snapshot, asked)
+        context["result"] = outline(found)
         if found.total:
             page = _Results(request, found)
             # A view that is refused leaves the rest of the page standing, to choose again from.
