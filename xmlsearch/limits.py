@@ -3,7 +3,8 @@
 MB = 1 << 20
 
 BLOCK_BYTES = 8 * MB
-MERGED_BLOCK_BYTES = 64 * MB
+MERGED_BLOCK_BYTES = 128 * MB
+MERGING_MEMORY = 420 * MB  # XML that is unusually dense is merged into smaller blocks
 
 RECORD_BYTES = 32 * MB
 NESTING = 256

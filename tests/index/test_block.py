@@ -22,7 +22,7 @@ def test_a_block_is_a_whoosh_segment_of_one_document(path):
 def test_a_changed_byte_fails_verification(path):
     Block(path).verify()
     data = bytearray(path.read_bytes())
-    data[-20] ^= 1
+    data[40] ^= 1
     path.write_bytes(data)
     with pytest.raises(DamagedBlock, match="checksum"):
         Block(path).verify()

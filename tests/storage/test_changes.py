@@ -6,7 +6,8 @@ import pytest
 import zstandard
 
 from tests.stored import answer, files_on_disk, found, originals, records, upload
-from xmlsearch import limits
+from xmlsearch import index, limits
+from xmlsearch.index.merging import merging_memory
 from xmlsearch.ingest.reindexing import reindex
 from xmlsearch.models import Collection, Job
 from xmlsearch.storage.compaction import compact
@@ -172,3 +173,12 @@ def test_a_burst_of_changes_asks_for_each_job_once(ingest):
         ingest("c", {f"{n}.xml": FIG})
     waiting = Job.objects.filter(state=Job.State.WAITING).values_list("kind", flat=True)
     assert sorted(waiting) == ["compact", "neighborhood"]
+
+
+def test_dense_xml_is_merged_into_smaller_blocks(ingest, monkeypatch):
+    for number in range(4):
+        collection = ingest("c", {f"{number}.xml": records(50)})
+    each = merging_memory(index.Block(locate(collection.blocks.first().file)))
+    monkeypatch.setattr(limits, "MERGING_MEMORY", each * 5 // 2)
+    compact(collection)
+    assert [len(block.slots) for block in collection.blocks.all()] == [2, 2]

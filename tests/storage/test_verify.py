@@ -66,7 +66,7 @@ def test_a_reindex_keeps_a_good_index_rather_than_lose_a_damaged_file(ingest, da
 def test_a_damaged_block_is_noticed_never_merged_and_rebuilt(ingest, data_folder, run_jobs):
     ingest("c", {"c.xml": "<a>oak</a>"})
     collection = ingest("c", FILES)
-    flip(data_folder / collection.blocks.last().file, -3)
+    flip(data_folder / collection.blocks.last().file, 40)
     compact(collection)
     assert "checksum" in faults(collection)[0]
     run_jobs("reindex")

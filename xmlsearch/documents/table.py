@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xmlsearch.arrays import Ints
+from xmlsearch.strings import Strings
 
 
 class Flag:
@@ -46,7 +47,7 @@ class Table:
     roots: Ints  # per slot; one more ends the last
     kinds: list[Kind]
     text: bytes  # marked text
-    values: list[bytes]  # the distinct attribute values
+    values: Strings  # of the attributes; one may be listed more than once
 
     # Per node.
     parent: Ints  # -1 for a root

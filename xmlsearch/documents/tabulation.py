@@ -56,8 +56,8 @@ class _Attributes:
         """The value of this attribute, by element."""
         matches = np.array([spelt == name for spelt in self._tags.attribute_names], np.bool_)
         found = matches[self.name].nonzero()[0] if matches.any() else NO_INTS
-        pairs = zip(self.owner[found].tolist(), self.value[found].tolist(), strict=True)
-        return {owner: self._tags.values[value].decode() for owner, value in pairs}
+        values = map(bytes.decode, self._tags.values[self.value[found]].tolist())
+        return dict(zip(self.owner[found].tolist(), values, strict=True))
 
 
 def tabulate(pieces: Sequence[Piece], options: ReadOptions) -> Table:
@@ -86,7 +86,7 @@ def tabulate(pieces: Sequence[Piece], options: ReadOptions) -> Table:
         roots=np.append(tree.levels[0], len(name)),
         kinds=kinds,
         text=text,
-        values=[tags.values[number] for number in used.tolist()],
+        values=tags.values[used],
         parent=np.concatenate([tree.parent, owner]).astype(np.int32),
         kind=kind,
         flags=np.concatenate([flags, flags[owner] & Flag.REPEATED | Flag.TEXTLESS]),
@@ -94,7 +94,7 @@ def tabulate(pieces: Sequence[Piece], options: ReadOptions) -> Table:
         closing=tag_offsets[tree.end_tag],
         ordinal=_number_siblings(tags, tree, name, spanning),
         value=renumbered[attributes.value[searched]],
-        notes=[(tags.attribute_names[n], tags.values[v].decode()) for n, v in notes.items],
+        notes=[(tags.attribute_names[n], tags.values.item(v).decode()) for n, v in notes.items],
         note_owner=attributes.owner[noted],
         note=note,
         spanning=np.array(list(spanning), np.int64),

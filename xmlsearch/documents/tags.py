@@ -9,12 +9,13 @@ from itertools import repeat
 
 import numpy as np
 
-from xmlsearch.arrays import Ints, Numbering, offsets
+from xmlsearch.arrays import Ints
+from xmlsearch.interning import Interner
 from xmlsearch.limits import MB
-from xmlsearch.slices import SliceNumbering
+from xmlsearch.strings import Strings
 from xmlsearch.text.markers import TAG
 
-END = b"/"  # every end tag
+END = b"/"  # every end tag, and distinct tag number 0
 
 _ESCAPES = {
     b"lt": b"<",
@@ -39,11 +40,12 @@ class Tags:
     attribute_name: Ints
     attribute_value: Ints
     attribute_names: list[str]
-    values: list[bytes]
+    values: Strings
 
 
 def split_tags(xml: bytes) -> Tags:
-    tag_numbers, texts, sequences, at = SliceNumbering(), [], [], 0
+    tag_numbers, texts, sequences, at = Interner(), [], [], 0
+    tag_numbers(Strings.of([END]))
     while at < len(xml):
         # A megabyte at a time stays in the processor's cache.
         end = xml.find(b">", at + MB) + 1 or len(xml)
@@ -51,36 +53,47 @@ def split_tags(xml: bytes) -> Tags:
         texts.append(text)
         sequences.append(sequence)
         at = end
-    names, attribute_names, values = (Numbering[bytes]() for _ in range(3))
-    heads, _, tails = zip(
-        *map(bytes.partition, tag_numbers.numbering.items, repeat(b" ")), strict=True
-    )
-    name = names(heads)
-    quotes = np.fromiter(map(bytes.count, tails, repeat(b'"')), np.int64, len(tails))
-    pairs = b"".join(tails).split(b'"')[:-1]
-    attribute_name, attribute_value = attribute_names(pairs[0::2]), values(pairs[1::2])
+    return _examine(b"".join(texts), np.concatenate(sequences), tag_numbers.strings)
+
+
+def _examine(text: bytes, sequence: Ints, tags: Strings) -> Tags:
+    """Each of the distinct `tags` has the form `name one="value" other="value"`."""
+    raw = np.frombuffer(tags.text, np.uint8)
+    spaces, quotes = ((raw == ord(mark)).nonzero()[0] for mark in ' "')
+    name_end = np.minimum(tags.end, np.append(spaces, len(raw))[spaces.searchsorted(tags.start)])
+    opening, closing = quotes[0::2], quotes[1::2]
+    space_before = spaces[spaces.searchsorted(opening) - 1]
+    name, names = _named(Strings(tags.text, tags.start, name_end))
+    attribute_name, attribute_names = _named(Strings(tags.text, space_before + 1, opening - 1))
+    values = Interner()
+    attribute_value = values(Strings(tags.text, opening + 1, closing))
     return Tags(
-        text=b"".join(texts),
-        sequence=np.concatenate(sequences),
+        text=text,
+        sequence=sequence,
         name=name,
-        names=[head.decode() for head in names.items],
-        first_attribute=offsets(quotes // 2),
+        names=names,
+        first_attribute=opening.searchsorted(np.append(tags.start, len(raw))),
         attribute_name=attribute_name,
         attribute_value=attribute_value,
-        attribute_names=[spelt.strip(b" =").decode() for spelt in attribute_names.items],
-        values=_unescape(TAG.join(values.items)).split(TAG) if pairs else [],
+        attribute_names=attribute_names,
+        values=Strings.after_each(TAG, _unescape(values.strings.joined(TAG))),
     )
 
 
-def _split(xml: bytes, tag_numbers: SliceNumbering) -> tuple[bytes, Ints]:
+def _named(spelt: Strings) -> tuple[Ints, list[str]]:
+    names = Interner()
+    return names(spelt), [name.decode() for name in names.strings.tolist()]
+
+
+def _split(xml: bytes, tag_numbers: Interner) -> tuple[bytes, Ints]:
     raw = np.frombuffer(xml, np.uint8).copy()
     brackets = (raw | 2 == ord(">")).nonzero()[0]  # "<" and ">" differ in that one bit
     first, last = brackets[0::2], brackets[1::2]
     is_start, is_empty = raw.take(first + 1) != ord("/"), raw.take(last - 1) == ord("/")
-    sequence = np.full(len(first) + is_empty.sum(), tag_numbers.numbering.of(END), np.int32)
+    sequence = np.zeros(len(first) + is_empty.sum(), np.int32)
     starts = is_start.nonzero()[0]
     sequence[starts + (is_empty.cumsum() - is_empty).take(starts)] = tag_numbers(
-        xml, first.take(starts) + 1, (last - is_empty).take(starts)
+        Strings(xml, first.take(starts) + 1, (last - is_empty).take(starts))
     )
     # Of each tag its last byte is kept, as its marker; of an empty element, the last two.
     raw[last] = raw[last[is_empty] - 1] = ord(TAG)

@@ -1,23 +1,25 @@
 """A block's file: named arrays, mapped into memory as they are.
 
-Layout: the header below, a JSON directory of `name: [type, offset, length]`, then the arrays,
-each aligned to 8 bytes. The checksum covers everything after the header. Nothing is pickled.
+Layout: the header below, the arrays, each aligned to 8 bytes, then a JSON directory of
+`name: [type, offset, length]`. The checksum covers everything after the header. Nothing is pickled.
 """
 
 import json
 import mmap
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import zstandard
+from numpy.typing import DTypeLike
 
 from xmlsearch.arrays import Ints
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _MAGIC = b"xmlsrch\n"
 _HEADER = struct.Struct("<8sIIQQ")  # magic, version, CRC-32, directory bytes, file bytes
@@ -27,7 +29,7 @@ class DamagedBlock(Exception):
     """The file is missing, altered or of another format. Reindexing replaces it."""
 
 
-def from_bytes(data: bytes) -> Ints:
+def from_bytes(data: bytes | bytearray) -> Ints:
     return np.frombuffer(data, np.uint8)
 
 
@@ -35,22 +37,45 @@ def from_json(value: object) -> Ints:
     return from_bytes(zstandard.compress(json.dumps(value).encode(), 1))
 
 
-def write_arrays(path: Path, arrays: Mapping[str, Ints]) -> None:
-    directory, sections, size = {}, [], 0
-    for name, array in arrays.items():
-        directory[name] = [array.dtype.str, size, len(array)]
-        padding = bytes(-array.nbytes % 8)
-        sections += [np.ascontiguousarray(array).data, memoryview(padding)]
-        size += array.nbytes + len(padding)
-    listing = json.dumps(directory).encode()
-    listing += b" " * (-len(listing) % 8)
-    checksum = zlib.crc32(listing)
-    for section in sections:
-        checksum = zlib.crc32(section, checksum)
-    size += _HEADER.size + len(listing)
+class BlockWriter:
+    """Writes each array as it is given, so that none need be kept."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._directory: dict[str, tuple[str, int, int]] = {}
+        self._checksum = 0
+        file.write(bytes(_HEADER.size))
+
+    def __setitem__(self, name: str, array: Ints) -> None:
+        self.write_parts(name, array.dtype, [np.ascontiguousarray(array).data])
+
+    def write_parts(self, name: str, dtype: DTypeLike, parts: Iterable[bytes | memoryview]) -> None:
+        """One array, from its bytes in order."""
+        start, item = self._file.tell(), np.dtype(dtype)
+        for part in parts:
+            self._write(part)
+        size = self._file.tell() - start
+        self._directory[name] = item.str, start, size // item.itemsize
+        self._write(bytes(-size % 8))
+
+    def finish(self) -> None:
+        listing = json.dumps(self._directory).encode()
+        self._write(listing)
+        size = self._file.tell()
+        self._file.seek(0)
+        self._file.write(_HEADER.pack(_MAGIC, FORMAT_VERSION, self._checksum, len(listing), size))
+
+    def _write(self, data: bytes | memoryview) -> None:
+        self._checksum = zlib.crc32(data, self._checksum)
+        self._file.write(data)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BlockWriter]:
     with path.open("wb") as file:
-        file.write(_HEADER.pack(_MAGIC, FORMAT_VERSION, checksum, len(listing), size) + listing)
-        file.writelines(sections)
+        writer = BlockWriter(file)
+        yield writer
+        writer.finish()
 
 
 class BlockFile:
@@ -62,18 +87,17 @@ class BlockFile:
             magic, version, self._checksum, listed, size = _HEADER.unpack_from(self._map)
             if (magic, version, size) != (_MAGIC, FORMAT_VERSION, len(self._map)):
                 raise ValueError(f"it is cut short or not of index format {FORMAT_VERSION}")
-            self._start = _HEADER.size + listed
-            self._directory = json.loads(self._map[_HEADER.size : self._start])
+            self._directory = json.loads(self._map[size - listed :])
         except (FileNotFoundError, ValueError, struct.error) as error:
             raise DamagedBlock(f"{path.name} cannot be read: {error}") from error
 
     def __getitem__(self, name: str) -> Ints:
         dtype, offset, length = self._directory[name]
-        return np.frombuffer(self._map, dtype, length, self._start + offset)
+        return np.frombuffer(self._map, dtype, length, offset)
 
     def bytes_of(self, name: str) -> tuple[mmap.mmap, int]:
         """The whole file, and where this array starts in it. Slicing it gives `bytes` directly."""
-        return self._map, self._start + self._directory[name][1]
+        return self._map, self._directory[name][1]
 
     def json(self, name: str) -> Any:
         return json.loads(zstandard.decompress(self[name].data))

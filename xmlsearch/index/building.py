@@ -1,26 +1,30 @@
-"""Writes a block: inverts a table's words, and stores both."""
+"""Writes a block: inverts a table's words, and stores both.
+
+Each array is written and let go of as soon as it is finished, since a merged block is large.
+"""
 
 from collections.abc import Iterator, Sequence
-from itertools import compress
-from operator import ne
 from pathlib import Path
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Ints, Numbering, narrow, offsets
+from xmlsearch.arrays import NO_INTS, Bools, Ints, Numbering, narrow, offsets
 from xmlsearch.documents import Piece, ReadOptions
 from xmlsearch.documents.names import folded_name
 from xmlsearch.documents.table import Flag, Table
 from xmlsearch.documents.tabulation import tabulate
 from xmlsearch.index.block import LONGEST_LENGTH
-from xmlsearch.index.blockfile import from_json, write_arrays
-from xmlsearch.index.chunks import compress_text
-from xmlsearch.index.codec import ArrayCodec, ArrayFieldWriter
-from xmlsearch.index.scanning import NewStream, read_stream
-from xmlsearch.index.tallies import tally
+from xmlsearch.index.blockfile import BlockWriter, from_json, writing
+from xmlsearch.index.chunks import write_text
+from xmlsearch.index.codec import ArrayCodec
+from xmlsearch.index.scanning import NewStream, write_stream
+from xmlsearch.index.tallies import tally_table
 from xmlsearch.index.terms import keyword_term
+from xmlsearch.strings import Strings
 from xmlsearch.text.folding import exact
 from xmlsearch.text.stemming import has_stemmer, stems
+
+_WORDS_AT_ONCE = 1 << 14  # that are Python objects
 
 
 def build_block(path: Path, pieces: Sequence[Piece], options: ReadOptions) -> None:
@@ -29,101 +33,107 @@ def build_block(path: Path, pieces: Sequence[Piece], options: ReadOptions) -> No
 
 
 def write_block(path: Path, table: Table) -> None:
-    arrays: dict[str, Ints] = {}
-    writer = ArrayCodec().field_writer(arrays)
-    elements, nodes = len(table.opening), np.arange(len(table.parent))
+    """Uses the table up."""
+    with writing(path) as file:
+        fields = ArrayCodec().field_writer(file)
+        table.values, value_number = table.values.sorted()
+        table.value = value_number[table.value]
+        fields.add_field("value", table.values, table.value, len(table.opening))
+        names, name_number = Strings.of(
+            [folded_name(k.name).encode() for k in table.kinds]
+        ).sorted()
+        fields.add_field("tag", names, name_number[table.kind])
+        write_text(file, table.text)
+        stream = write_stream(file, table)
+        table.text = b""
+        _write_nodes(file, table, _lengths(table, stream))
+        spoken = dict(_spellings_by_language(table, stream))
+        spellings, words = stream.spellings, stream.spelling
+        del table, stream
+        keywords, stem_terms, stemmed = _terms(spellings, spoken)
+        del spellings
+        keywords, keyword = keywords.sorted()
+        stem_terms, stem = stem_terms.sorted()
+        fields.add_field("stem", stem_terms, stem, keyword[stemmed])
+        words = keyword[words]
+        fields.add_field("keyword", keywords, words)
 
-    values, value_number = _sorted_terms(table.values)
-    value = value_number[table.value]
-    writer.add_field("value", values, value, nodes[elements:])
-    names, name_number = _sorted_terms([folded_name(kind.name).encode() for kind in table.kinds])
-    writer.add_field("tag", names, name_number[table.kind], nodes)
-    stream = read_stream(table, values)
-    _write_words(writer, stream, table, value)
 
-    length = _lengths(table, stream, value)
+def _write_nodes(file: BlockWriter, table: Table, length: Ints) -> None:
     has_only_values = (table.flags & Flag.TEXTLESS != 0) & (length > 0)
     long = (length >= LONGEST_LENGTH).nonzero()[0]
+    words = np.zeros(len(table.kinds), length.dtype)
+    np.add.at(words, table.kind, length)
     columns = {
         "roots": table.roots,
         "kind": table.kind,
         "opening": table.opening,
         "closing": table.closing,
         "ordinal": table.ordinal,
-        "value": value,
+        "value": table.value,
         "length": np.minimum(length, LONGEST_LENGTH),
         "long": long,
         "long.length": length[long],
-        "kind.tally": tally(table, length, len(table.kinds), nodes).ravel(),
+        "kind.tally": tally_table(table, length).ravel(),
         "note_owner": table.note_owner,
         "note": table.note,
         "spanning": table.spanning,
         "span": table.span,
         "kind.nodes": np.bincount(table.kind),
-        "kind.words": np.bincount(table.kind, length).astype(np.int64),
+        "kind.words": words,
         "kind.with_values": np.bincount(table.kind[has_only_values], minlength=len(table.kinds)),
     }
-    arrays |= {name: narrow(column) for name, column in columns.items()}
-    arrays["first_word"] = stream.first_word.astype(np.uint32)
-    arrays |= {"parent": table.parent.astype(np.int32, copy=False), "flags": table.flags}
-    lists = {"slots": table.slots, "kinds": table.kinds, "notes": table.notes}
-    arrays |= {name: from_json(items) for name, items in lists.items()}
-    write_arrays(path, arrays | stream.arrays | compress_text(table.text))
+    for name, column in columns.items():
+        file[name] = narrow(column)
+    file["parent"], file["flags"] = table.parent.astype(np.int32, copy=False), table.flags
+    for name, items in {"slots": table.slots, "kinds": table.kinds, "notes": table.notes}.items():
+        file[name] = from_json(items)
 
 
-def _sorted_terms(terms: list[bytes]) -> tuple[list[bytes], Ints]:
-    """The distinct terms in order, and where each given one is among them."""
-    # Ordered by their first eight bytes, they leave Python's sort little to do.
-    roughly = np.array(terms, "S8").view(">u8").astype(np.uint64).argsort().tolist()
-    order = sorted(roughly, key=terms.__getitem__)
-    ordered = list(map(terms.__getitem__, order))
-    is_new = bytes(map(ne, ordered, [None, *ordered]))
-    place = np.empty(len(order), np.int32)
-    place[order] = np.frombuffer(is_new, np.uint8).cumsum(dtype=np.int32) - 1
-    return list(compress(ordered, is_new)), place
-
-
-def _write_words(writer: ArrayFieldWriter, stream: NewStream, table: Table, value: Ints) -> None:
-    spellings = [exact(spelling.decode()) for spelling in stream.spellings]
-    terms, term_number = _sorted_terms([keyword_term(word).encode() for word in spellings])
-    writer.add_field(
-        "keyword", terms, term_number[stream.spelling], np.arange(len(stream.spelling), dtype="u4")
+def _terms(spellings: Strings, spoken: dict[str, Bools]) -> tuple[Strings, Strings, Ints]:
+    """Each spelling's keyword term, then the stem terms and the spelling that each is of."""
+    keywords, stem_terms, stemmed = list[bytes](), list[bytes](), [NO_INTS]
+    for at in range(0, len(spellings), _WORDS_AT_ONCE):
+        batch = slice(at, at + _WORDS_AT_ONCE)
+        words = list(map(exact, spellings[batch].joined(b"\n").decode().split("\n")[1:]))
+        keywords.append("\n".join(["", *map(keyword_term, words)]).encode())
+        for language, is_used in spoken.items():
+            used = is_used[batch].nonzero()[0]
+            found, of = stems(language, list(map(words.__getitem__, used.tolist())))
+            stem_terms.append(f"\n{language}\0".join(["", *found]).encode())
+            stemmed.append(used[of] + at)
+    return (
+        Strings.after_each(b"\n", b"".join(keywords)),
+        Strings.after_each(b"\n", b"".join(stem_terms)),
+        np.concatenate(stemmed),
     )
-    stem_terms, forms = list[bytes](), [NO_INTS]
-    for language, used in _spellings_by_language(stream, table, value):
-        found, of = stems(language, list(map(spellings.__getitem__, used.tolist())))
-        stem_terms += [f"{language}\0{stem}".encode() for stem in found]
-        forms.append(term_number[used[of]])
-    writer.add_field("stem", *_sorted_terms(stem_terms), np.concatenate(forms))
 
 
-def _spellings_by_language(
-    stream: NewStream, table: Table, value: Ints
-) -> Iterator[tuple[str, Ints]]:
+def _spellings_by_language(table: Table, stream: NewStream) -> Iterator[tuple[str, Bools]]:
     languages = Numbering[str]()
     language = languages([kind.language for kind in table.kinds])
     if len(languages.items) == 1:
-        yield languages.items[0], np.arange(len(stream.spellings))
+        yield languages.items[0], np.ones(len(stream.spellings), np.bool_)
         return
     for number, name in enumerate(languages.items):
         if has_stemmer(name):
             speaks = (language == number)[table.kind]
             value_speaks = np.zeros(len(stream.value_words), np.bool_)
-            value_speaks[value[speaks[len(table.opening) :]]] = True
+            value_speaks[table.value[speaks[len(table.opening) :]]] = True
             text_owner, value_owner = np.split(stream.owner, [stream.text_runs])
             runs = np.concatenate([speaks[text_owner], value_speaks[value_owner]])
-            words = np.repeat(runs, np.diff(stream.run_starts))
+            words = np.repeat(runs, stream.run_sizes)
             # Joined words are few, and their owner is found only at search time.
             joined = np.ones(len(stream.spelling) - len(words), np.bool_)
             used = np.zeros(len(stream.spellings), np.bool_)
             used[stream.spelling[np.concatenate([words, joined])]] = True
-            yield name, used.nonzero()[0]
+            yield name, used
 
 
-def _lengths(table: Table, stream: NewStream, value: Ints) -> Ints:
+def _lengths(table: Table, stream: NewStream) -> Ints:
     """Each node's words. An element with no text counts the attribute values in it."""
     elements = len(table.opening)
-    length = np.concatenate([stream.element_words, stream.value_words[value]])
+    length = np.concatenate([stream.element_words, stream.value_words[table.value]])
     textless = (table.flags[:elements] & Flag.TEXTLESS).nonzero()[0]
     after = table.opening.searchsorted(table.closing[textless])
     owners, words_before = table.parent[elements:].astype(np.int64), offsets(length[elements:])

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import zstandard
 
-from xmlsearch.arrays import Ints, narrow, offsets
-from xmlsearch.index.blockfile import BlockFile, from_bytes
+from xmlsearch.arrays import narrow, offsets
+from xmlsearch.index.blockfile import BlockFile, BlockWriter, from_bytes
 
 _CHUNK = 16 << 10
 _RECENT = 16  # per block; neighbouring reads, such as a hit and its heading, share a chunk
@@ -20,13 +20,11 @@ class _Decompressor(threading.local):
 _decompressor = _Decompressor()
 
 
-def compress_text(text: bytes) -> dict[str, Ints]:
+def write_text(file: BlockWriter, text: bytes) -> None:
     compress, view = zstandard.ZstdCompressor(level=1).compress, memoryview(text)
     chunks = [compress(view[at : at + _CHUNK]) for at in range(0, len(text), _CHUNK)]
-    return {
-        "text": from_bytes(b"".join(chunks)),
-        "text.chunks": narrow(offsets([len(chunk) for chunk in chunks])),
-    }
+    file["text"] = from_bytes(b"".join(chunks))
+    file["text.chunks"] = narrow(offsets([len(chunk) for chunk in chunks]))
 
 
 class ChunkedText:

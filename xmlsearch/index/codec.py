@@ -24,10 +24,13 @@ from whoosh.matching import ListMatcher
 from whoosh.reading import SegmentReader, TermNotFound
 
 from xmlsearch.arrays import NO_INTS, Ints, narrow, offsets, ranges
-from xmlsearch.index.blockfile import BlockFile, from_bytes
+from xmlsearch.index.blockfile import BlockFile, BlockWriter, from_bytes
+from xmlsearch.index.pairs import sorted_pairs
+from xmlsearch.strings import Strings
 
 BEFORE_TERM = b"\x01"
 _AFTER_ALL = b"\xff"  # no UTF-8 holds this byte
+_ENCODED_AT_ONCE = 1 << 16
 _FEW = 24  # below this many terms, slicing beats index arithmetic
 
 
@@ -39,13 +42,15 @@ class PackedArray(Format):  # type: ignore[misc]
         self.width = width
         self._mask = np.uint32((1 << 8 * width) - 1)
 
-    def encode(self, numbers: Ints) -> Ints:
-        """The bytes, and enough padding for the last number to be read as four."""
-        packed = np.zeros(len(numbers) * self.width + 4, np.uint8)
-        as_bytes = numbers.astype("<u4").view(np.uint8)
-        for place in range(self.width):
-            packed[place : -4 : self.width] = as_bytes[place::4]
-        return packed
+    def encode(self, numbers: Ints) -> Iterator[memoryview]:
+        """The bytes in parts, and enough padding for the last number to be read as four."""
+        for at in range(0, len(numbers), _ENCODED_AT_ONCE):
+            as_bytes = numbers[at : at + _ENCODED_AT_ONCE].astype("<u4").view(np.uint8)
+            packed = np.empty(len(as_bytes) // 4 * self.width, np.uint8)
+            for place in range(self.width):
+                packed[place :: self.width] = as_bytes[place::4]
+            yield packed.data
+        yield memoryview(bytes(4))
 
     def overlapping(self, packed: Ints) -> Ints:
         """A view with four bytes at each number, from which `decode_array` takes any part."""
@@ -63,24 +68,22 @@ SCHEMA = Schema(
 class ArrayFieldWriter(base.FieldWriter):  # type: ignore[misc]
     """Takes a field whole: a call per term would cost more than the rest of indexing."""
 
-    def __init__(self, arrays: dict[str, Ints]) -> None:
-        self._arrays = arrays
+    def __init__(self, file: BlockWriter) -> None:
+        self._file = file
 
-    def add_field(self, name: str, terms: Sequence[bytes], owners: Ints, numbers: Ints) -> None:
-        """Gives each of the sorted `terms` the `numbers` whose entry in `owners` is its index."""
-        pairs = owners.astype(np.uint64) << np.uint64(32)
-        pairs |= numbers.astype(np.uint32, copy=False)
-        pairs.sort()
-        sizes = np.fromiter(map(len, terms), np.int64, len(terms)) + len(BEFORE_TERM)
+    def add_field(self, name: str, terms: Strings, owners: Ints, numbers: Ints | int = 0) -> None:
+        """Gives each of the sorted `terms` the `numbers` whose entry in `owners` is its index.
+
+        In place of consecutive numbers, the first will do.
+        """
+        file, pairs = self._file, sorted_pairs(owners, numbers)
         firsts = np.arange(len(terms) + 1, dtype=np.uint64) << np.uint64(32)
-        width = max(1, -(-int(numbers.max(initial=0)).bit_length() // 8))
-        self._arrays |= {
-            f"{name}.terms": from_bytes(BEFORE_TERM.join([b"", *terms, b""])),
-            f"{name}.term_starts": narrow(offsets(sizes)),
-            f"{name}.value_starts": narrow(pairs.searchsorted(firsts)),
-            f"{name}.values": PackedArray(width).encode(pairs),
-            f"{name}.width": np.array([width], np.uint8),
-        }
+        width = max(1, -(-int(pairs[:, 0].max(initial=0)).bit_length() // 8))
+        file[f"{name}.terms"] = from_bytes(terms.joined(BEFORE_TERM) + BEFORE_TERM)
+        file[f"{name}.term_starts"] = narrow(offsets(terms.sizes + len(BEFORE_TERM)))
+        file[f"{name}.value_starts"] = narrow(pairs.ravel().view("<u8").searchsorted(firsts))
+        file.write_parts(f"{name}.values", np.uint8, PackedArray(width).encode(pairs[:, 0]))
+        file[f"{name}.width"] = np.array([width], np.uint8)
 
 
 class Lexicon:
@@ -208,9 +211,9 @@ class _OneDocument(base.PerDocumentReader):  # type: ignore[misc]
 
 
 class ArrayCodec(base.Codec):  # type: ignore[misc]
-    """Its storage is the arrays of a block: a dict while writing, the mapped file afterwards."""
+    """Its storage is the file of a block: its writer at first, and mapped afterwards."""
 
-    def field_writer(self, storage: dict[str, Ints], segment: Any = None) -> ArrayFieldWriter:
+    def field_writer(self, storage: BlockWriter, segment: Any = None) -> ArrayFieldWriter:
         return ArrayFieldWriter(storage)
 
     def terms_reader(self, storage: BlockFile, segment: Any) -> ArrayTermsReader:

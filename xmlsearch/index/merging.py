@@ -8,14 +8,27 @@ import numpy as np
 
 from xmlsearch.arrays import Bools, Ints, Numbering, in_use, offsets
 from xmlsearch.documents.table import Kind, Table
+from xmlsearch.index.block import Block
 from xmlsearch.index.building import write_block
+from xmlsearch.index.codec import BEFORE_TERM
 from xmlsearch.index.snapshot import BlockRef, Part
+from xmlsearch.strings import Strings
 
 
 def merge_blocks(path: Path, refs: Sequence[BlockRef]) -> None:
     """Writes the unmasked slots, of which there must be some, in order."""
     parts = (part for part in map(Part, refs) if part.live_slots.any())
     write_block(path, _concatenate(list(map(_live_table, parts))))
+
+
+def merging_memory(block: Block) -> int:
+    """At most about how many bytes a block adds to the peak of a merge, masked slots and all.
+
+    The weights are measured, each on XML that is little else: tags, prose, or unique words.
+    """
+    terms = len(block.reader.keywords.numbers)
+    term_bytes = 4 * block.file["keyword.terms"].nbytes + 4 * block.file["value.terms"].nbytes
+    return 50 * len(block.parent) + 14 * block.stream.size + 70 * terms + term_bytes
 
 
 def _live_table(part: Part) -> Table:
@@ -32,7 +45,7 @@ def _live_table(part: Part) -> Table:
     text = b"".join(map(block.marked_text.read, starts.tolist(), ends.tolist()))
 
     kinds, new_kind = in_use(block.kind[node], len(block.kinds))
-    all_values = block.reader.attribute_values.terms()
+    all_values = Strings.after_each(BEFORE_TERM, file["value.terms"][:-1].tobytes())
     values, new_value = in_use(block.value[attribute], len(all_values))
     noted, spans = element[block.note_owner], element[block.spanning]
     notes, new_note = in_use(block.note[noted], len(block.notes))
@@ -42,7 +55,7 @@ def _live_table(part: Part) -> Table:
         roots=offsets(slot_sizes[live_slots]),
         kinds=[kind._replace(parent=int(new_kind[kind.parent])) for kind in kept_kinds],
         text=text,
-        values=[all_values[value] for value in values.tolist()],
+        values=all_values[values],
         parent=new_element[block.parent[node]],
         kind=new_kind[block.kind[node]],
         flags=block.flags[node],
@@ -59,16 +72,18 @@ def _live_table(part: Part) -> Table:
 
 
 def _concatenate(tables: list[Table]) -> Table:
-    kinds, values, notes = Numbering[Kind](), Numbering[bytes](), Numbering[tuple[str, str]]()
+    kinds, notes = Numbering[Kind](), Numbering[tuple[str, str]]()
     first_elements = [0, *accumulate(len(table.opening) for table in tables)]
     first_bytes = [0, *accumulate(len(table.text) for table in tables)]
-    for table, element, byte in zip(tables, first_elements, first_bytes, strict=False):
+    first_values = [0, *accumulate(len(table.values) for table in tables)]
+    starts = zip(tables, first_elements, first_bytes, first_values, strict=False)
+    for table, element, byte, value in starts:
         numbers: list[int] = []
         for kind in table.kinds:
             parent = numbers[kind.parent] if kind.parent >= 0 else -1
             numbers.append(kinds.of(kind._replace(parent=parent)))
         table.kind = np.array(numbers, np.int32)[table.kind]
-        table.value = values(table.values)[table.value]
+        table.value += value
         table.note = notes(table.notes)[table.note]
         table.parent[table.parent >= 0] += element
         table.roots = table.roots[:-1] + element
@@ -89,7 +104,9 @@ def _concatenate(tables: list[Table]) -> Table:
         roots=np.append(joined("roots"), first_elements[-1]),
         kinds=kinds.items,
         text=b"".join(table.text for table in tables),
-        values=values.items,
+        values=Strings.after_each(
+            BEFORE_TERM, b"".join(t.values.joined(BEFORE_TERM) for t in tables)
+        ),
         parent=elements_first("parent"),
         kind=elements_first("kind"),
         flags=elements_first("flags"),

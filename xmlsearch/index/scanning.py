@@ -1,110 +1,127 @@
 """Makes a table's stream of numbered words, which `stream` describes and reads back."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
 
 from xmlsearch.arrays import Ints, narrow, offsets
 from xmlsearch.documents.table import Table
+from xmlsearch.index.blockfile import BlockWriter, from_bytes
+from xmlsearch.index.pairs import sorted_pairs
 from xmlsearch.index.stream import SIGNPOST, STRIDE, STRIDE_BITS
+from xmlsearch.interning import Interner
 from xmlsearch.limits import MB
-from xmlsearch.slices import SliceNumbering
+from xmlsearch.strings import Strings
 from xmlsearch.text import markers
 from xmlsearch.text.tokenizer import Tokens, joins, tokenize
 
 _SAFE_CUT = re.compile(rb"[.,\x1e]|\xe3\x80\x82")
+_PART = MB
 
 
 @dataclass
 class NewStream:
-    spellings: list[bytes]
+    spellings: Strings
     spelling: Ints  # per position
-    arrays: dict[str, Ints]
-    first_word: Ints  # per element
     element_words: Ints
     value_words: Ints
     owner: Ints  # per run: an element or, after those of the text, a value
-    run_starts: Ints
+    run_sizes: Ints
     text_runs: int
 
 
-def read_stream(table: Table, values: list[bytes]) -> NewStream:
-    """`values` are the table's, in the order that they are numbered in the block."""
-    numbering = SliceNumbering()
-    text_start, text_gap, text_words, text_joins = _scan(table.text, numbering)
-    joined_values = markers.RECORD.join([b"", *values])
-    value_start, value_gap, value_words, value_joins = _scan(joined_values, numbering)
-    text_size = len(text_start)
-    value_joins[:2] += text_size
-    joined = np.concatenate([text_joins, value_joins], axis=1)
+def write_stream(file: BlockWriter, table: Table) -> NewStream:
+    """The table's values must be in the order that they have in the block."""
+    scanner = _Scanner()
+    element_words, text_starts, text_owner = _scan_text(file, table, scanner)
+    values = table.values
+    value_firsts, _ = scanner.scan(values.joined(markers.RECORD), offsets(values.sizes + 1))
+    file["stream.value_starts"] = narrow(value_firsts)
+    value_words = np.diff(value_firsts)
+    filled = value_words.nonzero()[0]
+    owner = np.concatenate([text_owner, filled], dtype=np.int32)
+    file["stream.owners"] = owner.view(np.uint32)
+    run_sizes = np.diff(np.concatenate([text_starts, value_firsts[filled], value_firsts[-1:]]))
+    _write_steps(file, run_sizes, from_bytes(scanner.gaps))
 
-    elements = len(table.opening)
-    tag_offsets = np.concatenate([table.opening, table.closing]).astype(np.uint32)
-    order = tag_offsets.argsort()
-    after_tag = np.empty_like(order)
-    after_tag[order] = in_order = text_start.searchsorted(tag_offsets[order])
-    value_offsets = offsets([len(value) + 1 for value in values]).astype(np.uint32)
-    value_firsts = value_start.searchsorted(value_offsets) + text_size
-
-    run_starts = np.concatenate([in_order, value_firsts])
-    owner = np.concatenate([np.arange(elements), table.parent[:elements]])[order]
-    owner = np.concatenate([owner, np.arange(len(values))])
-    sizes = np.diff(run_starts)
-    filled = sizes.nonzero()[0]
-    run = np.repeat(np.arange(len(filled), dtype=np.uint32), sizes[filled])
-    stride_runs = run[::STRIDE].copy()
-    run -= np.repeat(stride_runs, STRIDE)[: len(run)]
-    arrays = {
-        "stream.steps": run.astype(np.uint8) | np.concatenate([text_gap, value_gap]) << STRIDE_BITS,
-        "stream.stride_runs": stride_runs,
-        "stream.owners": owner[filled].astype(np.uint32),
-        "stream.signposts": np.append(text_start[::SIGNPOST], np.uint32(len(table.text))),
-        "stream.value_starts": narrow(value_firsts),
-        "stream.join_starts": narrow(joined[0]),
-        "stream.join_sizes": narrow(joined[1] - joined[0]),
-    }
+    first, after, joined = np.concatenate(scanner.joined, axis=1)
+    file["stream.join_starts"] = narrow(first)
+    file["stream.join_sizes"] = narrow(after - first)
+    scanner.words += joined.astype(np.int32).data
     return NewStream(
-        spellings=numbering.numbering.items,
-        spelling=np.concatenate([text_words, value_words, joined[2].astype(np.int32)]),
-        arrays=arrays,
-        first_word=after_tag[:elements],
-        element_words=after_tag[elements:] - after_tag[:elements],
-        value_words=np.diff(value_firsts),
-        owner=owner[filled],
-        run_starts=np.append(run_starts[filled], len(run)),
-        text_runs=int(filled.searchsorted(len(order))),
+        spellings=scanner.spellings.strings,
+        spelling=np.frombuffer(scanner.words, np.int32),
+        element_words=element_words,
+        value_words=value_words,
+        owner=owner,
+        run_sizes=run_sizes,
+        text_runs=len(text_owner),
     )
 
 
-def _scan(text: bytes, numbering: SliceNumbering) -> tuple[Ints, Ints, Ints, Ints]:
-    """Each word's offset, gap and spelling, and the (start, end, spelling) of each joined word.
-
-    It takes a megabyte at a time, which keeps the arrays small and in the processor's cache.
-    """
-    starts, gaps, words, joined = (list[Ints]() for _ in range(4))
-    at = count = carried_gap = 0
-    while at < len(text) or not starts:
-        cut = _SAFE_CUT.search(text, at + MB)
-        part = text[at : cut.start() if cut else len(text)]
-        tokens = tokenize(part)
-        tokens.gap[0] = max(tokens.gap[0], carried_gap)
-        starts.append((tokens.start + at).astype(np.uint32))
-        gaps.append(tokens.gap[:-1])
-        words.append(numbering(part, tokens.start, tokens.end))
-        joined.append(_joined(part, tokens, count, numbering))
-        at, count, carried_gap = at + len(part), count + len(tokens.start), tokens.gap[-1]
-    return (
-        np.concatenate(starts),
-        np.concatenate(gaps),
-        np.concatenate(words),
-        np.concatenate(joined, axis=1),
-    )
+def _scan_text(file: BlockWriter, table: Table, scanner: "_Scanner") -> tuple[Ints, Ints, Ints]:
+    """The words in each element, and the start and owner of each run."""
+    elements = len(table.opening)
+    # An end tag's number is its element's plus the number of elements.
+    tags, tag_offsets = sorted_pairs(np.concatenate([table.opening, table.closing])).T
+    in_order, signposts = scanner.scan(table.text, tag_offsets)
+    file["stream.signposts"] = np.append(signposts, len(table.text)).astype(np.uint32)
+    has_words = in_order[1:] > in_order[:-1]
+    owner = tags[:-1][has_words]
+    has_ended = owner >= elements
+    owner[has_ended] = table.parent[owner[has_ended] - elements]
+    after_tag = np.empty_like(in_order)
+    after_tag[tags] = in_order
+    file["first_word"] = after_tag[:elements].view(np.uint32)
+    return after_tag[elements:] - after_tag[:elements], in_order[:-1][has_words], owner
 
 
-def _joined(text: bytes, tokens: Tokens, base: int, numbering: SliceNumbering) -> Ints:
-    first, after = joins(tokens)
-    text = markers.unglue(text)
-    bounds = zip(tokens.start[first].tolist(), tokens.end[after - 1].tolist(), strict=True)
-    whole = [text[a:b].replace(markers.TAG, b"") for a, b in bounds]
-    return np.stack([first + base, after + base, numbering.numbering(whole)])
+def _write_steps(file: BlockWriter, run_sizes: Ints, gaps: Ints) -> None:
+    strides = np.arange(0, len(gaps), STRIDE)
+    stride_runs = run_sizes.cumsum().searchsorted(strides, "right").astype(np.uint32)
+    # The lowest byte of two run numbers is enough for their difference.
+    steps = np.arange(len(run_sizes), dtype=np.uint32).astype(np.uint8).repeat(run_sizes)
+    steps -= stride_runs.astype(np.uint8).repeat(STRIDE)[: len(steps)]
+    steps |= gaps << STRIDE_BITS
+    file["stream.steps"], file["stream.stride_runs"] = steps, stride_runs
+
+
+class _Scanner:
+    """Takes texts a part at a time, which keeps the arrays small and in the processor's cache."""
+
+    def __init__(self) -> None:
+        self.spellings = Interner()
+        # Per word, a byte and an int32. These grow in place, where joining parts would copy them.
+        self.gaps, self.words = bytearray(), bytearray()
+        self.joined = list[Ints]()  # per part, each joined word's start, end and spelling
+        self._count = 0
+
+    def scan(self, text: bytes, marks: Ints) -> tuple[Ints, Ints]:
+        """The position of the first word after each ascending offset, and the signposts."""
+        positions, signposts = np.empty(len(marks), np.int32), list[Ints]()
+        at = passed = carried_gap = 0
+        while at < len(text) or not signposts:
+            cut = _SAFE_CUT.search(text, at + _PART)
+            end = cut.start() if cut else len(text)
+            part = text[at:end]
+            tokens = tokenize(part)
+            tokens.gap[0] = max(tokens.gap[0], carried_gap)
+            self._add(part, tokens)
+            inside = slice(passed, bisect_right(marks, end))
+            positions[inside] = tokens.start.searchsorted(marks[inside] - at) + self._count
+            signposts.append(tokens.start[-self._count % SIGNPOST :: SIGNPOST] + at)
+            self._count += len(tokens.start)
+            at, passed, carried_gap = end, inside.stop, tokens.gap[-1]
+        return positions, np.concatenate(signposts)
+
+    def _add(self, part: bytes, tokens: Tokens) -> None:
+        self.gaps += tokens.gap[:-1].data
+        self.words += self.spellings(Strings(part, tokens.start, tokens.end)).data
+        first, after = joins(tokens)
+        marked = Strings(markers.unglue(part), tokens.start[first], tokens.end[after - 1])
+        whole = Strings.after_each(b" ", marked.joined(b" ").replace(markers.TAG, b""))
+        self.joined.append(
+            np.stack([first + self._count, after + self._count, self.spellings(whole)])
+        )

@@ -1,14 +1,16 @@
 """Counts per kind of node, from which the path summary is added up."""
 
+from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
 
 from xmlsearch.arrays import Bools, Ints, firsts
-from xmlsearch.documents.table import Flag
+from xmlsearch.documents.table import Flag, Table
 
 COUNTS = ("count", "with_text", "inline", "parents", "words", "leading", "unlike")
 """The columns of a tally, named as in `conceptemy.PathStats`."""
+_ELEMENTS_AT_ONCE = 1 << 16
 
 
 class _Nodes(Protocol):
@@ -44,6 +46,18 @@ def tally(table: _Nodes, length: Ints, kinds: int, nodes: Ints) -> Ints:
         _unlike(table, nodes[split:] - first_attribute, kind[split:], parent[split:], kinds),
     ]
     return np.stack(columns, axis=1)
+
+
+def tally_table(table: Table, length: Ints) -> Ints:
+    """`tally` of every node, a few slots at a time."""
+    elements = len(table.opening)
+    cuts = table.roots[firsts(table.roots // _ELEMENTS_AT_ONCE) | (table.roots == elements)]
+    attribute_cuts = table.parent[elements:].searchsorted(cuts.astype(np.int32)) + elements
+    total = np.zeros((len(table.kinds), len(COUNTS)), np.int64)
+    for own, attributes in zip(pairwise(cuts), pairwise(attribute_cuts), strict=True):
+        nodes = np.concatenate([np.arange(*own), np.arange(*attributes)])
+        total += tally(table, length, len(table.kinds), nodes)
+    return total
 
 
 def _unlike(table: _Nodes, attributes: Ints, kind: Ints, owner: Ints, kinds: int) -> Ints:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from xmlsearch import index, limits
+from xmlsearch.index.merging import merging_memory
 from xmlsearch.models import Block, Collection, Companion, Document, Job
 from xmlsearch.storage.drafts import drafting
 from xmlsearch.storage.folder import BLOCKS, locate, rewriting
@@ -22,6 +23,7 @@ class _Measured(NamedTuple):
     block: Block
     size: int  # of the XML that is not masked
     paths: int
+    memory: int
 
 
 def compact_job(job: Job, progress: Callable[[float], None]) -> None:
@@ -46,21 +48,29 @@ def compact(collection: Collection, progress: Callable[[float], None] = lambda _
 def _measure(block: Block) -> _Measured:
     opened = index.Block(locate(block.file))
     sizes = opened.sizes
-    return _Measured(block, sum(sizes) - sum(sizes[s] for s in block.masked), len(opened.paths))
+    size = sum(sizes) - sum(sizes[slot] for slot in block.masked)
+    memory = merging_memory(opened) * size // sum(sizes)
+    return _Measured(block, size, len(opened.paths), memory)
 
 
 def _runs_to_merge(blocks: list[_Measured]) -> Iterator[list[Block]]:
     """Neighbours only, because the pieces of a large file must stay in order."""
     run: list[_Measured] = []
     for block in blocks:
-        size = sum(member.size for member in run) + block.size
-        paths = sum(member.paths for member in run) + block.paths
-        differs = run and run[0].block.options != block.block.options
-        if size > limits.MERGED_BLOCK_BYTES or paths > limits.DISTINCT_PATHS or differs:
+        if run and not _fit_together([*run, block]):
             yield from _worth_merging(run)
             run = []
         run.append(block)
     yield from _worth_merging(run)
+
+
+def _fit_together(run: list[_Measured]) -> bool:
+    return (
+        sum(member.size for member in run) <= limits.MERGED_BLOCK_BYTES
+        and sum(member.paths for member in run) <= limits.DISTINCT_PATHS
+        and sum(member.memory for member in run) <= limits.MERGING_MEMORY
+        and run[0].block.options == run[-1].block.options
+    )
 
 
 def _worth_merging(run: list[_Measured]) -> Iterator[list[Block]]:
