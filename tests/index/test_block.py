@@ -35,6 +35,12 @@ def test_a_short_file_does_not_open(path, size):
         Block(path)
 
 
+def test_a_file_that_lacks_an_array_does_not_open(path):
+    path.write_bytes(path.read_bytes().replace(b'"roots"', b'"rooks"'))
+    with pytest.raises(DamagedBlock, match="roots"):
+        Block(path)
+
+
 def test_another_format_does_not_open(path, monkeypatch):
     monkeypatch.setattr(blockfile, "FORMAT_VERSION", 99)
     with pytest.raises(DamagedBlock, match="format"):

@@ -92,12 +92,12 @@ class BlockFile:
             raise DamagedBlock(f"{path.name} cannot be read: {error}") from error
 
     def __getitem__(self, name: str) -> Ints:
-        dtype, offset, length = self._directory[name]
+        dtype, offset, length = self._entry(name)
         return np.frombuffer(self._map, dtype, length, offset)
 
     def bytes_of(self, name: str) -> tuple[mmap.mmap, int]:
         """The whole file, and where this array starts in it. Slicing it gives `bytes` directly."""
-        return self._map, self._directory[name][1]
+        return self._map, self._entry(name)[1]
 
     def json(self, name: str) -> Any:
         return json.loads(zstandard.decompress(self[name].data))
@@ -105,3 +105,8 @@ class BlockFile:
     def verify(self) -> None:
         if zlib.crc32(memoryview(self._map)[_HEADER.size :]) != self._checksum:
             raise DamagedBlock(f"{self.path.name} does not match its checksum")
+
+    def _entry(self, name: str) -> Any:
+        if name not in self._directory:
+            raise DamagedBlock(f"{self.path.name} cannot be read: it lacks “{name}”")
+        return self._directory[name]

@@ -32,8 +32,8 @@ def build_block(path: Path, pieces: Sequence[Piece], options: ReadOptions) -> No
     write_block(path, tabulate(pieces, options))
 
 
-def write_block(path: Path, table: Table) -> None:
-    """Uses the table up."""
+def write_block(path: Path, table: Table, *, thoroughly: bool = False) -> None:
+    """Uses the table up. Done thoroughly, it takes longer and the block is smaller."""
     with writing(path) as file:
         fields = ArrayCodec().field_writer(file)
         table.values, value_number = table.values.sorted()
@@ -43,7 +43,7 @@ def write_block(path: Path, table: Table) -> None:
             [folded_name(k.name).encode() for k in table.kinds]
         ).sorted()
         fields.add_field("tag", names, name_number[table.kind])
-        write_text(file, table.text)
+        write_text(file, table.text, thoroughly=thoroughly)
         stream = write_stream(file, table)
         table.text = b""
         _write_nodes(file, table, _lengths(table, stream))

@@ -18,7 +18,7 @@ from xmlsearch.strings import Strings
 def merge_blocks(path: Path, refs: Sequence[BlockRef]) -> None:
     """Writes the unmasked slots, of which there must be some, in order."""
     parts = (part for part in map(Part, refs) if part.live_slots.any())
-    write_block(path, _concatenate(list(map(_live_table, parts))))
+    write_block(path, _concatenate(list(map(_live_table, parts))), thoroughly=True)
 
 
 def merging_memory(block: Block) -> int:
