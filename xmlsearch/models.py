@@ -9,6 +9,8 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models, transaction
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
 from django.utils import timezone
 
 from xmlsearch.limits import Refusal
@@ -253,9 +255,17 @@ class Installation(models.Model):
 
     identity = models.CharField(max_length=16)
     has_served = models.BooleanField(default=False)
+    # What the first admin's link is made from. Emptied as soon as there is a superuser.
+    setup_seed = models.CharField(max_length=16, blank=True)
 
     def __str__(self) -> str:
         return self.identity
+
+
+@receiver([post_save, post_delete], sender=settings.AUTH_USER_MODEL)
+def _withdraw_setup_link(instance: Any, using: str, **_: Any) -> None:
+    if instance.is_superuser:
+        Installation.objects.using(using).exclude(setup_seed="").update(setup_seed="")
 
 
 class UnusedFile(models.Model):

@@ -7,7 +7,7 @@ from django.db.models import F
 
 from tests.installation import PASSWORD
 from xmlsearch import limits
-from xmlsearch.models import LoginAttempt
+from xmlsearch.models import Collection, Job, LoginAttempt
 from xmlsearch.operations import health
 from xmlsearch.operations.first_admin import setup_path
 
@@ -22,6 +22,32 @@ def test_the_setup_link_makes_one_admin_and_then_is_gone(client):
     assert client.post(path, form, follow=True).redirect_chain == [("/admin/", 302)]
     assert client.post(path, form | {"username": "bob"}).status_code == 404
     assert (User.objects.get(is_superuser=True).username, setup_path()) == ("ann", None)
+
+
+def by_the_link(client, path):
+    client.post(path, {"username": "ann", "password1": PASSWORD, "password2": PASSWORD})
+
+
+def by_a_command(client, path):
+    User.objects.create_superuser("ann")
+
+
+def by_a_restore(client, path):
+    User.objects.bulk_create([User(username="ann", is_superuser=True)])
+    assert setup_path() is None
+
+
+@pytest.mark.parametrize("make_admin", [by_the_link, by_a_command, by_a_restore])
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_an_old_setup_link_stays_dead_when_no_superuser_is_left(client, make_admin, is_deleted):
+    old = setup_path()
+    assert (setup_path(), client.get(old).status_code) == (old, 200)
+    make_admin(client, old)
+    admins = User.objects.filter(is_superuser=True)
+    assert admins.delete()[0] if is_deleted else admins.update(is_superuser=False)
+    assert client.get(old).status_code == 404
+    new = setup_path()
+    assert (client.get(old).status_code, client.get(new).status_code) == (404, 200)
 
 
 @pytest.mark.parametrize("page", ["/admin/login/", "/login"])
@@ -50,6 +76,14 @@ def test_a_body_is_refused_by_its_declared_size(client, admin_client):
     assert (huge.status_code, b"16,384 MB" in huge.content) == (413, True)
     for path in ("/admin/login/", "/api/search"):
         assert client.post(path, CONTENT_LENGTH=str(10 * limits.MB)).status_code == 401
+
+
+def test_health_counts_jobs_but_names_nothing(client):
+    secret = Collection.objects.create(name="merger", private=True)
+    Job.objects.create(collection=secret, state=Job.State.FAILED, error="merger.xml is broken")
+    response = client.get("/health")
+    assert list(response.json()) == ["status", "workers", "waiting", "running", "failed", "problem"]
+    assert (response.json()["failed"], b"merger" in response.content) == (1, False)
 
 
 def test_health_is_down_without_the_database_or_the_data_folder(client, monkeypatch, data_folder):
