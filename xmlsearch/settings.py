@@ -84,6 +84,8 @@ TEMPLATES = [
         },
     },
 ]
+# The default sets up a cookie signer for every request, though only the admin has messages.
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 LOGIN_URL = "login"
 USE_I18N = False
 TIME_ZONE = "UTC"

@@ -9,7 +9,7 @@ from xmlsearch.operations.middleware import View, unauthorized
 
 def limit_request_bodies(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        declared = request.headers.get("Content-Length", "")
+        declared = str(request.META.get("CONTENT_LENGTH", ""))
         size = int(declared) if declared.isdecimal() else 0
         if size > limits.UPLOAD_BYTES:
             return HttpResponse(

@@ -9,7 +9,7 @@ from xmlsearch.tokens.models import PREFIX, Token
 
 def accept_tokens(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         secret = secret.strip()
         # A proxy in front of the site may send bearer tokens of its own.
         ours = scheme.lower() == "bearer" and secret.startswith(PREFIX)

@@ -25,8 +25,15 @@ from xmlsearch.search.answer import outline
 from xmlsearch.search.facets import COLLECTION, FILE, facet, narrowed, tally
 from xmlsearch.web.charts import timeline
 from xmlsearch.web.counting import keyed_fields, meant_by, with_records
-from xmlsearch.web.parameters import read_choice, read_number, read_order, read_search
-from xmlsearch.web.templating import Parameter, search_url
+from xmlsearch.web.parameters import (
+    read_choice,
+    read_list,
+    read_number,
+    read_order,
+    read_search,
+    read_text,
+)
+from xmlsearch.web.templating import Parameter, search_links
 
 Context = dict[str, Any]
 
@@ -38,19 +45,17 @@ _GROUPS, _ROWS, _LINES, _VALUES = 10, 20, 50, 50  # on a page
 @require_safe
 def search_page(request: HttpRequest) -> HttpResponse:
     snapshot, asked = read_search(request)
-    state: dict[str, Parameter] = {name: request.GET.get(name, "") for name in _SINGLE}
-    state |= {name: request.GET.getlist(name) for name in _REPEATED}
-
-    def link(**changes: Parameter) -> str:
-        return search_url(**state | changes)
+    state: dict[str, Parameter] = {name: read_text(request, name) for name in _SINGLE}
+    state |= {name: read_list(request, name) for name in _REPEATED}
+    site_root = get_script_prefix()
 
     def address(hit: Hit) -> str:
-        return hit.url(asked, get_script_prefix())
+        return hit.url(asked, site_root)
 
     context: Context = {
         "asked": asked,
         "state": state,
-        "link": link,
+        "link": search_links(state),
         "address": address,
         "searched": {collection.name: collection for collection in snapshot.collections},
         "offered": indexes_for(request.user) if state["collection"] else snapshot.collections,
@@ -123,7 +128,7 @@ class _Results:
 
     def _by(self) -> str:
         default = COLLECTION if len(self._found.snapshot.collections) > 1 else FILE
-        return self._request.GET.get("by", "").strip() or default
+        return read_text(self._request, "by").strip() or default
 
     def _paged(self, total: int, size: int) -> tuple[int, Context]:
         """The first row of the page asked for; of the last page, if there are not so many."""

@@ -1,8 +1,9 @@
 """What the site's Jinja templates can call."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 from urllib.parse import quote
 
@@ -18,13 +19,20 @@ Parameter = str | int | Sequence[str] | None
 
 def query_string(**parameters: Parameter) -> str:
     """With its "?". Empty parameters are left out, and a list repeats its name."""
-    pairs = [
-        f"{_quoted(name)}={_quoted(str(one))}"
-        for name, value in parameters.items()
-        if value
-        for one in ([value] if isinstance(value, str | int) else value)
-    ]
-    return "?" + "&".join(pairs) if pairs else ""
+    return _joined(starmap(_assignment, parameters.items()))
+
+
+def _assignment(name: str, value: Parameter) -> str:
+    if not value:
+        return ""
+    if isinstance(value, (str, int)):
+        return f"{_quoted(name)}={_quoted(str(value))}"
+    return "&".join([f"{_quoted(name)}={_quoted(str(one))}" for one in value])
+
+
+def _joined(assignments: Iterable[str]) -> str:
+    joined = "&".join(filter(None, assignments))
+    return joined and "?" + joined
 
 
 @lru_cache(maxsize=4096)  # a page repeats the query in most of its links
@@ -34,6 +42,20 @@ def _quoted(value: str) -> str:
 
 def search_url(**parameters: Parameter) -> str:
     return get_script_prefix() + query_string(**parameters)
+
+
+def search_links(state: Mapping[str, Parameter]) -> Callable[..., str]:
+    """Gives the address of this search with some of its parameters changed."""
+    root = get_script_prefix()
+    written = {name: _assignment(name, value) for name, value in state.items()}
+
+    def link(**changes: Parameter) -> str:
+        changed = written.copy()
+        for name, value in changes.items():
+            changed[name] = _assignment(name, value)
+        return root + _joined(changed.values())
+
+    return link
 
 
 def url(name: str, /, *arguments: str | int, **parameters: Parameter) -> str:
@@ -74,6 +96,18 @@ def breakable(path: str) -> Markup:
     return Markup(str(escape(path)).replace("/", "<wbr>/"))
 
 
+def last_steps(path: str) -> str:
+    above, *steps = f"/{path}".rsplit("/", 4)
+    return " › ".join(["…", *steps] if above else steps)
+
+
+def bar(count: float, total: float) -> Markup:
+    """A share as a bar. It is SVG because the content security policy forbids inline styles."""
+    width = max(100 * count / total, 1) if count else 0
+    rect = f'<rect height="100%" width="{width:.1f}%"/>'
+    return Markup(f'<svg class="bar" aria-hidden="true">{rect}</svg>')
+
+
 def by_region(suggestions: list[Suggestion]) -> list[tuple[str, list[Suggestion]]]:
     """A heading over one suggestion would say little, so the lone ones come last, under none."""
     sizes = Counter(each.region for each in suggestions)
@@ -88,6 +122,7 @@ def environment(**options: Any) -> Environment:
     made = Environment(**options)
     made.globals.update(url=url, search_url=search_url, static=static, site_root=get_script_prefix)
     made.globals.update(by_region=by_region)
+    made.filters.update(bar=bar, last_steps=last_steps)
     made.filters.update(
         number="{:,}".format, counted=counted, share=share, marked=marked, breakable=breakable
     )

@@ -14,6 +14,7 @@ from xmlsearch.web import (
 
 urlpatterns = [
     path("", results.search_page, name="search"),
+    path("api/search", api.grouped, name="api-search"),  # early: patterns are tried in order
     path("structure", structure.structure_page, name="structure"),
     path("topics", topics.topics_page, name="topics"),
     path("export.<str:extension>", export.export, name="export"),
@@ -24,7 +25,6 @@ urlpatterns = [
         name="document",
     ),
     path("collections/<str:collection>/originals/<path:name>", document.original, name="original"),
-    path("api/search", api.grouped, name="api-search"),
     path("api/hits", api.listed, {"per_record": False}, name="api-hits"),
     path("api/records", api.listed, {"per_record": True}, name="api-records"),
     path("api/concordance", api.concordance, name="api-concordance"),
