@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -15,14 +16,15 @@ Bools = NDArray[np.bool_]
 def spans(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Every index in the half-open ranges, and the number of the range that each is in."""
     sizes = ends.astype(np.int64) - starts
-    owner = np.repeat(np.arange(len(sizes)), sizes)
+    owner = np.arange(len(sizes)).repeat(sizes)
     return np.arange(len(owner)) + (starts - (sizes.cumsum() - sizes))[owner], owner
 
 
 def run_starts(values: Ints) -> Bools:
     """Where a value differs from the one before."""
-    starts = np.ones(len(values), np.bool_)
-    starts[1:] = values[1:] != values[:-1]
+    starts = np.empty(len(values), np.bool_)
+    starts[:1] = True
+    np.not_equal(values[1:], values[:-1], out=starts[1:])
     return starts
 
 
@@ -70,6 +72,11 @@ def narrow(values: Ints) -> Ints:
     return values.astype(np.min_scalar_type(values.max(initial=0)))
 
 
+def signed(values: Ints | Floats) -> Ints:
+    """For storage: whole numbers in two bytes if they fit, and otherwise in four."""
+    return values.astype(np.int16 if values.max(initial=0) < 1 << 15 else np.int32)
+
+
 def share(parts: Floats | Ints, wholes: Floats | Ints) -> Floats:
     """`parts / wholes`, and 0 where there is no whole."""
     shares: Floats = np.divide(parts, wholes, out=np.zeros(np.shape(parts)), where=wholes > 0)
@@ -78,32 +85,36 @@ def share(parts: Floats | Ints, wholes: Floats | Ints) -> Floats:
 
 @dataclass(frozen=True)
 class Strings:
-    """Lines of text as two arrays, so that they can be memory-mapped and read one at a time."""
+    """Lines of text as one array, so that they can be memory-mapped and read one at a time."""
 
     data: Ints
-    starts: Ints
 
     @classmethod
     def of(cls, lines: Iterable[str]) -> Self:
-        data = np.frombuffer("".join([f"{line}\n" for line in lines]).encode(), np.uint8)
-        return cls._of_bytes(data)
+        return cls(np.frombuffer("".join([f"{line}\n" for line in lines]).encode(), np.uint8))
 
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:
-        return cls._of_bytes(np.concatenate([part.data for part in parts]))
+        return cls(np.concatenate([part.data for part in parts]))
 
-    @classmethod
-    def _of_bytes(cls, data: Ints) -> Self:
-        return cls(data, np.append(0, np.flatnonzero(data == 10) + 1).astype(np.int32))
+    @cached_property
+    def _starts(self) -> Ints:
+        return np.append(0, np.flatnonzero(self.data == 10) + 1).astype(np.int32)
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview]:
+        """Indexing these is several times quicker than indexing the arrays."""
+        return self.data.data, self._starts.data
 
     def __len__(self) -> int:
-        return len(self.starts) - 1
+        return len(self._starts) - 1
 
     def __getitem__(self, index: int) -> str:
-        return self.data[self.starts[index] : self.starts[index + 1] - 1].tobytes().decode()
+        data, starts = self._views
+        return data[starts[index] : starts[index + 1] - 1].tobytes().decode()
 
     def tolist(self) -> list[str]:
         return self.data.tobytes().decode().split("\n")[:-1]
 
     def take(self, indexes: Ints) -> Self:
-        return self._of_bytes(self.data[spans(self.starts[indexes], self.starts[indexes + 1])[0]])
+        return type(self)(self.data[spans(self._starts[indexes], self._starts[indexes + 1])[0]])

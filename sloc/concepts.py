@@ -1,19 +1,24 @@
 """The concepts of one knowledge base, with counts that add up when bases are merged."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from hashlib import blake2b
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Self
+from zlib import crc32
 
 import numpy as np
 
-from sloc.arrays import Floats, Ints, Strings, rank_within
+from sloc.arrays import Floats, Ints, Strings, rank_within, signed
 
 
-def concept_keys(stems: Iterable[str]) -> Ints:
-    """A concept has the same key in every node: a hash of its stems."""
-    hashes = [blake2b(stem.encode(), digest_size=8).digest() for stem in stems]
-    return np.frombuffer(b"".join(hashes), np.int64)
+def concept_key(stems: str) -> int:
+    """A concept has the same key in every node: the first bytes of its stems, then their checksum.
+
+    Concepts in the order of their keys are thus nearly alphabetical, which compresses well.
+    """
+    encoded = stems.encode()
+    return int.from_bytes(encoded[:4].ljust(4), signed=True) << 32 | crc32(encoded)
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,7 @@ class Concepts:
 
     keys: Ints
     texts: Strings  # the commonest spelling
-    folded: Strings
+    foldings: Strings  # empty where the text in lower case is the folded text
     stems: Strings  # with spaces between them
     lengths: Ints  # in words
     occurrences: Ints
@@ -33,13 +38,28 @@ class Concepts:
     def __len__(self) -> int:
         return len(self.keys)
 
-    def readability(self, rows: Ints) -> Floats:
+    def find(self, stems: Iterable[str]) -> list[int]:
+        """The rows of those that are concepts here."""
+        keys = self.keys.data
+        places = ((bisect_left(keys, key), key) for key in map(concept_key, stems))
+        return [row for row, key in places if row < len(keys) and keys[row] == key]
+
+    def folded(self, row: int) -> str:
+        """The text without case and accents."""
+        return self.foldings[row] or self.texts[row].lower()
+
+    @cached_property
+    def readability(self) -> Floats:
         """Phrases say more than words, and nouns more than verbs and adjectives."""
-        closing = (self.closing[rows] + 0.2) / (self.occurrences[rows] + 2)
-        return 1.2 ** self.lengths[rows] * np.minimum(closing + 0.01, 0.2) ** 0.3
+        closing = (self.closing.astype(np.float32) + 0.2) / (
+            self.occurrences.astype(np.float32) + 2
+        )
+        return np.float32(1.2) ** self.lengths * np.minimum(closing + 0.01, 0.2) ** 0.3
 
     def take(self, rows: Ints) -> Self:
-        return type(self)(**{name: column.take(rows) for name, column in vars(self).items()})
+        return type(self)(
+            **{each.name: getattr(self, each.name).take(rows) for each in fields(self)}
+        )
 
     @classmethod
     def merged(cls, tables: Sequence[Self]) -> Self:
@@ -53,12 +73,12 @@ class Concepts:
         leading = leading[np.argsort(rows[leading])]
 
         def total(name: str) -> Ints:
-            return np.bincount(rows, column(name)).astype(np.int32)
+            return signed(np.bincount(rows, column(name)))
 
         return cls(
             keys=keys,
             texts=Strings.joined(table.texts for table in tables).take(leading),
-            folded=Strings.joined(table.folded for table in tables).take(leading),
+            foldings=Strings.joined(table.foldings for table in tables).take(leading),
             stems=Strings.joined(table.stems for table in tables).take(leading),
             lengths=column("lengths")[leading],
             occurrences=total("occurrences"),

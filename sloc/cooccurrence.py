@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 from scipy import sparse
@@ -23,8 +24,10 @@ class Bounds:
 
     concepts: int = 40_000
     arcs_per_concept: int = 16
+    arcs_per_unit: float = inf  # that holds the concept
     # Below this many units, a concept or a pair seen once is all the evidence that there is.
     few_units: int = 40
+    fewest_units: int = 2  # that hold a concept, once there are more
 
 
 UNBOUNDED = Bounds(concepts=1 << 31, arcs_per_concept=1 << 31, few_units=1 << 31)
@@ -33,7 +36,7 @@ UNBOUNDED = Bounds(concepts=1 << 31, arcs_per_concept=1 << 31, few_units=1 << 31
 def _select(concepts: Concepts, unit_count: int, bounds: Bounds) -> Ints:
     kept = np.ones(len(concepts), np.bool_)
     if unit_count >= bounds.few_units:
-        kept = concepts.units >= 2
+        kept = concepts.units >= bounds.fewest_units
     rows = np.flatnonzero(kept)
     if len(rows) > bounds.concepts:
         rows = np.sort(rows[np.argsort(-concepts.units[rows], kind="stable")[: bounds.concepts]])
@@ -84,7 +87,8 @@ def merge(children: Sequence[KnowledgeBase], bounds: Bounds) -> KnowledgeBase:
         rows = look_up(concepts.keys, child.concepts.keys)
         sources, targets = rows[child.sources()], rows[child.targets]
         kept = (sources >= 0) & (targets >= 0)
-        counts = child.shared_units[kept].astype(np.int64) * _UNIT + child.shared_occurrences[kept]
+        units, occurrences = child.shared(np.flatnonzero(kept))
+        counts = units.astype(np.int64) * _UNIT + occurrences
         total = total + sparse.csr_array((counts, (sources[kept], targets[kept])), (size, size))
     arcs = total.tocoo()
     pairs = (arcs.row, arcs.col, *np.divmod(arcs.data, _UNIT))
@@ -95,20 +99,23 @@ def _assemble(
     concepts: Concepts, unit_count: int, document_count: int, runs: Iterable[Pairs], bounds: Bounds
 ) -> KnowledgeBase:
     """Keeps each concept's strongest arcs. The runs come in the order of their sources."""
+    most = np.minimum(concepts.units * bounds.arcs_per_unit, bounds.arcs_per_concept)
     parts = []
     for pairs in runs:
         weights = arc_weights(concepts, unit_count, *pairs)
         kept = np.flatnonzero((pairs[0] != pairs[1]) & (weights > 0))
         if bounds.arcs_per_concept < len(concepts):
-            kept = kept[rank_within(pairs[0][kept], weights[kept]) < bounds.arcs_per_concept]
+            kept = kept[rank_within(pairs[0][kept], weights[kept]) < most[pairs[0][kept]]]
         parts.append([column[kept].astype(np.int32) for column in pairs])
-    sources, targets, *shared = map(np.concatenate, zip(*parts, strict=True))
+    sources, targets, units, occurrences = map(np.concatenate, zip(*parts, strict=True))
     first_arcs = sources.searchsorted(np.arange(len(concepts) + 1)).astype(np.int32)
+    counts, tallies = np.unique(units.astype(np.int64) * _UNIT + occurrences, return_inverse=True)
     return KnowledgeBase(
         concepts,
         unit_count,
         document_count,
         first_arcs,
         narrow(targets),
-        *map(narrow, shared),
+        narrow(tallies),
+        *map(narrow, np.divmod(counts, _UNIT)),
     )

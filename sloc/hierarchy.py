@@ -7,16 +7,23 @@ from dataclasses import asdict
 import numpy as np
 
 from sloc import cooccurrence
-from sloc.arrays import Bools, Ints, look_up, winners
+from sloc.arrays import Bools, Ints, look_up, narrow, signed, winners
 from sloc.cooccurrence import Bounds
 from sloc.extraction import extract
 from sloc.knowledge import KnowledgeBase
 from sloc.metrics import Graph, cluster_sizes, mean_and_deviation, measure
-from sloc.neighborhood import Neighborhood, Occurrences
+from sloc.neighborhood import Neighborhood
+from sloc.occurrences import MOST_CONCEPTS, Occurrences
 from sloc.regions import best_step, focus, sweep
 from sloc.stream import Stream
 
 BOUNDS = Bounds()
+LEAF_BOUNDS = Bounds(concepts=MOST_CONCEPTS)
+# Leaves are most of what is stored, and what is rare in a large one seldom reaches the root.
+LARGE_LEAF_BOUNDS = Bounds(
+    concepts=MOST_CONCEPTS, arcs_per_concept=8, arcs_per_unit=0.6, fewest_units=3
+)
+LARGE_LEAF_WORDS = 300_000
 # Every change to any collection rebuilds the site's node, which only has to give an overview.
 SITE_BOUNDS = Bounds(concepts=15_000)
 # Dropping rare concepts takes away most arcs near Max(W), so a leaf needs more than the paper's 2.
@@ -30,10 +37,11 @@ _HISTOGRAM_BINS = 40
 
 def build_leaf(stream: Stream) -> Neighborhood:
     found = extract(stream)
-    knowledge = cooccurrence.from_text(found, BOUNDS)
+    is_large = len(stream.words) >= LARGE_LEAF_WORDS
+    knowledge = cooccurrence.from_text(found, LARGE_LEAF_BOUNDS if is_large else LEAF_BOUNDS)
     rows = look_up(knowledge.concepts.keys, found.concepts.keys)[found.rows]
     kept = rows >= 0
-    occurrences = Occurrences.of(found.positions[kept], rows[kept])
+    occurrences = Occurrences.of(found.holders[kept], rows[kept], stream.record_starts)
     return _cluster(knowledge, found.languages, occurrences, leaf=True)
 
 
@@ -42,7 +50,7 @@ def build_interior(children: Sequence[Neighborhood], bounds: Bounds = BOUNDS) ->
     spoken = Counter[str]()
     for child in children:
         spoken.update(dict.fromkeys(child.languages, child.knowledge.unit_count))
-    nowhere = Occurrences.of(np.zeros(0, np.int32), np.zeros(0, np.int32))
+    nowhere = Occurrences.of(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(1, np.int32))
     return _cluster(knowledge, [code for code, _ in spoken.most_common()], nowhere, leaf=False)
 
 
@@ -50,7 +58,7 @@ def _eligible(knowledge: KnowledgeBase) -> Bools:
     """The concepts fit for a region: neither rare, nor everywhere, nor a fixture of every file."""
     concepts, units, documents = knowledge.concepts, knowledge.unit_count, knowledge.document_count
     fixture = (concepts.documents >= max(5, 0.9 * documents)) & (
-        concepts.occurrences <= 2 * concepts.documents
+        concepts.occurrences / 2 <= concepts.documents
     )
     if units < BOUNDS.few_units:
         return ~fixture
@@ -90,7 +98,7 @@ def _cluster(
     regions[inside] = np.argsort(np.lexsort((-mass, -cluster_sizes(regions))))[regions[inside]]
     # The concept that a region's arcs lead to most stands for it best.
     own = graph.where(regions[graph.sources] == regions[graph.targets])
-    centrality = np.bincount(own.targets, own.weights, graph.size) * concepts.readability(rows)
+    centrality = np.bincount(own.targets, own.weights, graph.size) * concepts.readability[rows]
     centrality *= np.log1p(concepts.units[rows])
     members = rows[inside[np.lexsort((-centrality[inside], regions[inside]))]]
     homes: Ints = np.full(len(concepts), -1, np.int32)
@@ -112,16 +120,14 @@ def _cluster(
         "regions": asdict(measure(graph, regions)),
         "sizes": np.bincount(cluster_sizes(regions)).tolist(),
     }
-    folded = concepts.folded.tolist()
+    alphabetical = sorted(np.flatnonzero(homes >= 0).tolist(), key=concepts.folded)
     return Neighborhood(
         knowledge=knowledge,
         languages=languages[:_MOST_LANGUAGES],
         first_members=np.append(0, cluster_sizes(regions).cumsum()).astype(np.int32),
         members=members.astype(np.int32),
-        homes=homes,
-        alphabetical=np.array(
-            sorted(np.flatnonzero(homes >= 0).tolist(), key=folded.__getitem__), np.int32
-        ),
+        homes=signed(homes),
+        alphabetical=narrow(np.array(alphabetical, np.int64)),
         occurrences=occurrences,
         report=report,
     )

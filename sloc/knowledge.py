@@ -1,10 +1,13 @@
 """The knowledge base: concepts, and asymmetric arcs weighted as Chen and Lynch weigh them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
+from math import log
 
 import numpy as np
 
-from sloc.arrays import Floats, Ints, share, spans
+from sloc.arrays import Floats, Ints, share
 from sloc.concepts import Concepts
 from sloc.metrics import Graph
 
@@ -18,26 +21,36 @@ class KnowledgeBase:
     document_count: int
     first_arcs: Ints
     targets: Ints
+    # Arcs have few different counts, so each has only an index into the two arrays below.
+    tallies: Ints
     shared_units: Ints  # that hold both concepts
     shared_occurrences: Ints  # the lesser of the two concepts' counts, summed over those units
 
     def sources(self) -> Ints:
         return np.repeat(np.arange(len(self.concepts), dtype=np.int32), np.diff(self.first_arcs))
 
-    def arcs_from(self, rows: Ints) -> tuple[Ints, Ints, Floats]:
-        """For each arc from these concepts: which of them it leaves, its target and its weight."""
-        arcs, which = spans(self.first_arcs[rows], self.first_arcs[rows + 1])
-        shared = self.shared_units[arcs], self.shared_occurrences[arcs]
-        targets = self.targets[arcs].astype(np.int32)
+    def shared(self, arcs: Ints | slice) -> tuple[Ints, Ints]:
+        """The units and the occurrences that the two ends of each of these arcs share."""
+        tallies = self.tallies[arcs]
+        return self.shared_units.take(tallies), self.shared_occurrences.take(tallies)
+
+    def arcs_from(self, rows: Sequence[int]) -> tuple[Ints, Ints, Floats]:
+        """The source, the target and the weight of each arc from these concepts."""
+        first = self.first_arcs.data
+        each = [range(first[row], first[row + 1]) for row in rows]
+        sources = np.array(rows, np.int64).repeat(list(map(len, each)))
+        arcs = np.fromiter(chain.from_iterable(each), np.int64)
+        targets = self.targets.take(arcs).astype(np.int64)
+        shared = self.shared(arcs)
         return (
-            which,
+            sources,
             targets,
-            arc_weights(self.concepts, self.unit_count, rows[which], targets, *shared),
+            arc_weights(self.concepts, self.unit_count, sources, targets, *shared),
         )
 
     def graph(self) -> Graph:
         sources, targets = self.sources(), self.targets.astype(np.int32)
-        shared = self.shared_units, self.shared_occurrences
+        shared = self.shared(slice(None))
         weights = arc_weights(self.concepts, self.unit_count, sources, targets, *shared)
         return Graph(len(self.concepts), sources, targets, weights)
 
@@ -54,10 +67,8 @@ def arc_weights(
 
     The rarity of k is log(N / df_k) / log N: 1 for a concept of one unit, 0 for one that is in all.
     """
-    scale = concepts.lengths[sources] * np.float32(unit_count)
-    together = shared_occurrences * np.log(scale / shared_units.astype(np.float32))
-    alone = concepts.occurrences[sources] * np.log(
-        scale / concepts.units[sources].astype(np.float32)
-    )
-    rarity = np.log(unit_count / concepts.units[targets].astype(np.float32))
-    return (share(together, alone) * rarity / np.log(max(unit_count, 2))).astype(np.float32)
+    scale = concepts.lengths.take(sources) * float(unit_count)
+    together = shared_occurrences * np.log(scale / shared_units)
+    alone = concepts.occurrences.take(sources) * np.log(scale / concepts.units.take(sources))
+    rarity = np.log(unit_count / concepts.units.take(targets))
+    return share(together * rarity, alone * log(max(unit_count, 2))).astype(np.float32)

@@ -1,39 +1,16 @@
 """One node of the hierarchy, as it is stored and read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from sloc import storage
-from sloc.arrays import Floats, Ints, narrow, spans
+from sloc.arrays import Floats, Ints
 from sloc.knowledge import KnowledgeBase
-
-
-@dataclass(frozen=True)
-class Occurrences:
-    """Where a leaf's concepts are in its text. An interior node has none."""
-
-    # Occurrences are in the order of their positions, each split into a page and a byte.
-    page_starts: Ints
-    offsets: Ints
-    rows: Ints  # of the leaf's concepts
-
-    @classmethod
-    def of(cls, positions: Ints, rows: Ints) -> Self:
-        pages = np.arange((positions.max(initial=0) >> 8) + 3) << 8
-        return cls(
-            positions.searchsorted(pages).astype(np.int32), positions.astype(np.uint8), narrow(rows)
-        )
-
-    def before(self, positions: Ints) -> Ints:
-        """How many occurrences precede each position."""
-        pages = np.minimum(positions >> 8, len(self.page_starts) - 2)
-        on_page, which = spans(self.page_starts[pages], self.page_starts[pages + 1])
-        earlier = which[self.offsets[on_page] < (positions & 255)[which]]
-        return self.page_starts[pages] + np.bincount(earlier, minlength=len(positions))
+from sloc.occurrences import Occurrences
 
 
 @dataclass(frozen=True)
@@ -47,13 +24,23 @@ class _Concepts:
 
 
 @dataclass(frozen=True)
-class LeafIndex:
-    """The part of a stored leaf that searches read. The rest of it is compressed."""
-
-    MAPPED = ("keys", "page_starts", "offsets", "rows")
-
+class _Knowledge:
     knowledge: _Concepts
+
+
+@dataclass(frozen=True)
+class _Occurring:
     occurrences: Occurrences
+
+
+def load_keys(path: Path) -> Ints:
+    """Those of a stored node's concepts, without unpacking the rest of it."""
+    return storage.load(path, _Knowledge).knowledge.concepts.keys
+
+
+def load_occurrences(path: Path) -> Occurrences:
+    """All that searches read of a stored leaf. The rest of it is compressed."""
+    return storage.load(path, _Occurring).occurrences
 
 
 @dataclass(frozen=True)
@@ -80,17 +67,25 @@ class Neighborhood:
         return int(self.knowledge.concepts.occurrences.sum())
 
     @cached_property
-    def region_occurrences(self) -> Floats:
-        """Of all the concepts at home in each region. The last is of those with no home."""
-        return np.roll(np.bincount(self.homes + 1, self.knowledge.concepts.occurrences), -1)
+    def rarity(self) -> Floats:
+        """Of each concept."""
+        units = self.knowledge.concepts.units.astype(np.float32)
+        return np.log((self.knowledge.unit_count + 1) / units)
+
+    @cached_property
+    def specificity(self) -> Floats:
+        """Of each region, and last of what has none: the more is written about it, the less."""
+        occurrences = np.roll(np.bincount(self.homes + 1, self.knowledge.concepts.occurrences), -1)
+        return np.maximum(occurrences, 1) ** -0.25
 
     def save(self, path: Path) -> None:
         is_leaf = self.report["equation"] == 1
-        storage.save(path, self, only_mapped=LeafIndex.MAPPED if is_leaf else None)
+        searched = [each.name for each in fields(Occurrences)]
+        storage.save(path, self, only_mapped=searched if is_leaf else None)
 
     def region(self, number: int) -> Ints:
         return self.members[self.first_members[number] : self.first_members[number + 1]]
 
     def heading(self, number: int) -> str:
         """A region goes by its most central concept."""
-        return self.knowledge.concepts.texts[self.members[self.first_members[number]]]
+        return self.knowledge.concepts.texts[self.members.item(self.first_members.item(number))]

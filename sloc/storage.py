@@ -16,9 +16,12 @@ from typing import Any, TypeVar
 import numpy as np
 import zstandard
 
-# Raise it when the layout, or anything about how a neighborhood is worked out, changes.
-VERSION = 2
+from sloc.arrays import Ints
 
+# Raise it when the layout, or anything about how a neighborhood is worked out, changes.
+VERSION = 3
+
+_LEVEL = 9
 _HEADER = struct.Struct("<IIQ")  # version, CRC-32, bytes that follow
 
 _FAULTS = FileNotFoundError, KeyError, TypeError, ValueError, struct.error, zstandard.ZstdError
@@ -41,20 +44,33 @@ def save(path: Path, value: object, *, only_mapped: Container[str] | None = None
             }
         if not isinstance(part, np.ndarray):
             return part
-        data, is_packed = part.tobytes(), only_mapped is not None and name not in only_mapped
-        if is_packed:
-            # The high bytes of small numbers compress best side by side.
-            planes = np.frombuffer(data, np.uint8).reshape(-1, part.itemsize).T
-            data = zstandard.compress(planes.tobytes(), 3)
+        if only_mapped is None or name in only_mapped:
+            form, data = "mapped", part.tobytes()
+        else:
+            forms = {"packed": _pack(part)}
+            if part.itemsize > 1:  # Numbers that mostly ascend differ by little.
+                forms["steps"] = _pack(np.diff(part, prepend=part.dtype.type(0)))
+            form, data = min(forms.items(), key=lambda each: len(each[1]))
         start = len(body)
         body.extend(data + bytes(-len(data) % 8))
-        return {"dtype": part.dtype.str, "range": [start, start + len(data)], "packed": is_packed}
+        return {"dtype": part.dtype.str, "range": [start, start + len(data)], "form": form}
 
     listing = json.dumps(describe("", value)).encode()
     listing += b" " * (~len(listing) % 8) + b"\n"
     header = _HEADER.pack(VERSION, zlib.crc32(body, zlib.crc32(listing)), len(listing) + len(body))
     with path.open("wb") as file:
         file.writelines([header, listing, body])
+
+
+def _pack(numbers: Ints) -> bytes:
+    """Each byte of the numbers is compressed beside its like: high bytes vary little."""
+    packer = zstandard.ZstdCompressor(_LEVEL).compressobj(numbers.nbytes)
+    planes = np.frombuffer(numbers.tobytes(), np.uint8).reshape(-1, numbers.itemsize).T
+    blocks = [
+        packer.compress(plane.tobytes()) + packer.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)
+        for plane in planes
+    ]
+    return b"".join(blocks) + packer.flush()
 
 
 def load(path: Path, kind: type[Stored], *, checked: bool = False) -> Stored:
@@ -66,10 +82,11 @@ def load(path: Path, kind: type[Stored], *, checked: bool = False) -> Stored:
         if not (isinstance(described, dict) and "dtype" in described):
             return described
         data, dtype = body[slice(*described["range"])], np.dtype(described["dtype"])
-        if not described["packed"]:
+        if described["form"] == "mapped":
             return np.frombuffer(data, dtype)
         planes = np.frombuffer(zstandard.decompress(data), np.uint8).reshape(dtype.itemsize, -1)
-        return np.frombuffer(planes.T.tobytes(), dtype)
+        numbers = np.frombuffer(planes.T.tobytes(), dtype)
+        return numbers.cumsum(dtype=dtype) if described["form"] == "steps" else numbers
 
     try:
         with path.open("rb") as file:

@@ -26,7 +26,9 @@ class Stream:
     words: Ints  # indexes of `spellings`
     gaps: Ints
     languages: Ints  # indexes of `language_codes`, as the text declares them
-    positions: Ints  # ascending; the caller's own numbers, by which it will name its hits
+    # The innermost element around each word. The caller will name a hit by a range of them.
+    holders: Ints
+    record_starts: Ints  # each record's first holder, and then the number of holders
 
     spellings: Sequence[str]
     folded: Sequence[str]  # of each spelling: without case and accents

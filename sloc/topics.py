@@ -15,10 +15,11 @@ class Counterpart(NamedTuple):
 
 def weights_among(neighborhood: Neighborhood, rows: Ints) -> Floats:
     """A square table: the weight of the arc from each of these concepts to each other one."""
-    sources, targets, weights = neighborhood.knowledge.arcs_from(rows)
+    sources, targets, weights = neighborhood.knowledge.arcs_from(rows.tolist())
     inside, columns = np.nonzero(targets[:, None] == rows)
     table = np.zeros((len(rows), len(rows)))
-    table[sources[inside], columns] = weights[inside]
+    order = rows.argsort()
+    table[order[rows.searchsorted(sources[inside], sorter=order)], columns] = weights[inside]
     return table
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sloc.arrays import Ints, Strings, count_distinct, number, winners
-from sloc.concepts import Concepts, concept_keys
+from sloc.concepts import Concepts, concept_key
 from sloc.extraction.characters import find_character_runs
 from sloc.extraction.phrases import Candidates, every_run, find_phrases
 from sloc.extraction.roles import VOID, classify
@@ -24,7 +24,7 @@ class Extraction:
     languages: list[str]
     document_count: int
     # For each occurrence, in the order of the text:
-    positions: Ints
+    holders: Ints
     rows: Ints  # of `concepts`
     units: Ints
 
@@ -53,10 +53,12 @@ def extract(stream: Stream, *, keep_all: bool = False) -> Extraction:
         samples = _commonest_spellings(stream, runs, rows)
         stems = _spell(stream, samples, runs.length, words.stems, [" "] * len(SEPARATORS))
         unspaced = stream.gaps[samples + runs.length - 1] == NOTHING
+        texts = _spell(stream, samples, runs.length, stream.spellings, SEPARATORS)
+        folded = _spell(stream, samples, runs.length, stream.folded, SEPARATORS)
         table = Concepts(
-            keys=concept_keys(stems),
-            texts=Strings.of(_spell(stream, samples, runs.length, stream.spellings, SEPARATORS)),
-            folded=Strings.of(_spell(stream, samples, runs.length, stream.folded, SEPARATORS)),
+            keys=np.fromiter(map(concept_key, stems), np.int64),
+            texts=Strings.of(texts),
+            foldings=Strings.of(f * (f != t.lower()) for f, t in zip(folded, texts, strict=True)),
             stems=Strings.of(stems),
             lengths=np.where(unspaced, 1, runs.length).astype(np.uint8),
             occurrences=np.bincount(rows, minlength=size),
@@ -74,7 +76,7 @@ def extract(stream: Stream, *, keep_all: bool = False) -> Extraction:
         concepts,
         words.languages,
         int(documents[-1]) + 1,
-        stream.positions[starts].astype(np.int32),
+        stream.holders[starts].astype(np.int32),
         rows[order].astype(np.int32),
         units[starts],
     )

@@ -4,8 +4,9 @@ from unittest.mock import Mock
 import pytest
 from django.utils import timezone
 
-from sloc import hierarchy
+from sloc import hierarchy, storage
 from tests.sloc.texts import SUBJECTS, notes
+from xmlsearch.jobs.housekeeping import keep_house
 from xmlsearch.jobs.runner import run_job
 from xmlsearch.models import Job, Worker
 from xmlsearch.neighborhoods import building
@@ -110,6 +111,21 @@ def test_lost_files_are_built_again(ingest, suggested):
     locate(Node.objects.get(level=0).file).unlink()
     assert rebuild(collection).built == 1
     assert suggested("yeast") == BAKING
+
+
+def test_a_neighborhood_of_an_older_version_is_rebuilt_when_a_worker_starts(
+    ingest, run_jobs, suggested, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "VERSION", storage.VERSION - 1)
+        ingest("c", FILES)
+        ingest("other", FILES)
+        run_jobs()
+    older = files()
+    assert suggested("yeast") == set()
+    keep_house(is_first=True)
+    run_jobs()
+    assert (suggested("yeast"), len(files()), files() & older) == (BAKING, len(older), set())
 
 
 def test_a_flipped_byte_in_any_file_is_noticed_and_mended(ingest, run_jobs, suggested):

@@ -46,9 +46,8 @@ class Library(Shelf):
         return self
 
     def _save(self, value):
-        name = f"{next(self.files)}.sloc"
-        value.save(self.folder / name)
-        return name
+        value.save(path := self.folder / f"{next(self.files)}.sloc")
+        return path
 
     @property
     def index(self):

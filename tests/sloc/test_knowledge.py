@@ -10,7 +10,7 @@ from pytest import approx
 from sloc import cooccurrence, storage
 from sloc.cooccurrence import UNBOUNDED, from_text, merge
 from sloc.extraction import extract
-from sloc.neighborhood import Neighborhood, Occurrences
+from sloc.neighborhood import Neighborhood
 from sloc.topics import counterpart
 from tests.sloc.library import Library
 from tests.sloc.texts import SUBJECTS, notes, paragraphs
@@ -116,11 +116,3 @@ def test_a_file_cut_short_is_unreadable(planted, tmp_path, kept):
     path.write_bytes(path.read_bytes()[:kept])
     with pytest.raises(storage.Unreadable):
         storage.load(path, Neighborhood)
-
-
-def test_occurrences_are_found_by_position():
-    positions = np.sort(np.random.default_rng(0).integers(0, 3000, 400))
-    every = np.arange(4000)
-    assert np.array_equal(
-        Occurrences.of(positions, positions).before(every), positions.searchsorted(every)
-    )

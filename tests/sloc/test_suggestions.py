@@ -1,14 +1,18 @@
 import random
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
 from tests.sloc.library import Library
-from tests.sloc.texts import SUBJECTS, SURNAMES, notes, paragraphs
+from tests.sloc.texts import SUBJECTS, SURNAMES, notes, paragraphs, sentence
 from xmlsearch.exploring.completions import complete_concepts
 from xmlsearch.index import Snapshot
+from xmlsearch.index.hits import Hits
+from xmlsearch.query import parse_query
 from xmlsearch.search import Request, search
+from xmlsearch.search.suggestions.concepts import as_query
 from xmlsearch.search.suggestions.confirming import SHOWN
 
 
@@ -39,6 +43,45 @@ def test_a_short_field_is_narrowed_by_the_rest_of_its_records(planted):
     found = planted.suggest("tanaka", "surname")
     assert texts(found) == set(SUBJECTS["sailing"])
     assert 'tanaka in-record:"spring tide"' in {suggestion.query for suggestion in found}
+
+
+def test_a_short_field_in_a_long_record_is_narrowed_by_what_stands_beside_it(library):
+    chance, partners = random.Random(0), ["Okafor", "Moreau", "Lindqvist"]
+
+    def paragraphs_of(concepts, count):
+        return "".join(
+            f"<p>{sentence(chance.sample(concepts, 4), chance)}</p>" for _ in range(count)
+        )
+
+    def article(number):
+        cited = f"<surname>Tanaka</surname><surname>{partners[number % 3]}</surname>"
+        body = paragraphs_of(SUBJECTS["baking" if number % 2 else "money"], 30)
+        near = paragraphs_of(SUBJECTS["sailing"], 20)
+        return f"<note>{body}{near}<ref>{cited}</ref></note>"
+
+    articles = f"<notes>{''.join(map(article, range(12)))}</notes>"
+    library.add({"a.xml": articles, "b.xml": notes()}).build()
+    found = texts(library.suggest("tanaka", "surname"))
+    assert set(partners) <= found <= {*partners, *SUBJECTS["sailing"]}
+
+
+def test_offers_that_would_keep_every_hit_are_not_counted(library, monkeypatch):
+    library.add({"a.xml": notes(), "b.xml": paragraphs(*["Tallow, wick, lantern."] * 6)}).build()
+    assert library.total("tallow wick lantern", "p") == library.total("tallow", "p") == 6
+    monkeypatch.setattr(Hits, "count_each", Mock(side_effect=AssertionError))
+    assert library.suggest("tallow", "p") == []
+
+
+@pytest.mark.parametrize(
+    "concept",
+    [
+        *["otter", "Tür", "OR", "p53", "reed bed", "IL-6", "Philosopher's Stone", "αβ T-cell"],
+        *["頭中将", "コンピュータ", "한국어", "ภาษาไทย", "हिन्दी", "col·lecció", "צה״ל"],
+    ],
+)
+def test_a_concept_is_counted_as_the_query_that_is_shown(concept):
+    typed, query = as_query(concept)
+    assert query == parse_query(typed, lambda _: False, tagged=False).query
 
 
 def test_no_suggestion_repeats_the_query_or_another(library):

@@ -38,8 +38,8 @@ def complete_concepts(snapshot: Snapshot, typed: str, limit: int = 8) -> list[Co
             source = published(snapshot)[name]
             concepts = source.root.knowledge.concepts
             text = concepts.texts[row]
-            if concepts.folded[row] not in completions and source.still_has(text):
-                completions[concepts.folded[row]] = Completion(text, head + as_query(text)[0])
+            if concepts.folded(row) not in completions and source.still_has(text):
+                completions[concepts.folded(row)] = Completion(text, head + as_query(text)[0])
                 if len(completions) >= limit:
                     return list(completions.values())
     return list(completions.values())

@@ -164,8 +164,8 @@ def _name(node: Node) -> str:
 
 
 def _publish(collection: Collection, nodes: Sequence[Node], contents: Contents) -> None:
-    leaves = {_name(node): node.members for node in nodes if not node.level}
-    manifest = contents.manifest(_name(nodes[-1]), leaves) if nodes else None
+    leaves = {locate(node.file): node.members for node in nodes if not node.level}
+    manifest = contents.manifest(locate(nodes[-1].file), leaves) if nodes else None
     with suppress(storage.Unreadable):
         old = collection.neighborhood and storage.load(
             locate(collection.neighborhood), Manifest, checked=True

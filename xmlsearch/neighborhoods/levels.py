@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sloc import storage
-from sloc.arrays import Ints, look_up
-from sloc.concepts import concept_keys
+from sloc.arrays import Ints
 from sloc.drawing import Diagram, arc_diagram
 from sloc.neighborhood import Neighborhood
 from sloc.suggest import completing
@@ -47,12 +46,12 @@ class Level:
         words = [term for term, _ in read_words(without_markers(typed), "folded")]
         spellings = [word.spelling for word in words if isinstance(word, Word)]
         node = self.neighborhood
-        keys = concept_keys(" ".join(stem_words(code, spellings)) for code in [*node.languages, ""])
+        stems = (" ".join(stem_words(code, spellings)) for code in [*node.languages, ""])
         prefix = " ".join(fold(exact(word)) for word in typed.split())
         begun = completing(node, prefix, 50).tolist() if spellings else []
-        same = [row for row in begun if node.knowledge.concepts.folded[row] == prefix]
-        rows = [*same, *look_up(node.knowledge.concepts.keys, keys).tolist(), *begun[:3]]
-        return next((r for r in rows if r >= 0 and node.homes[r] >= 0 and self.text(r)), None)
+        same = [row for row in begun if node.knowledge.concepts.folded(row) == prefix]
+        rows = [*same, *node.knowledge.concepts.find(stems), *begun[:3]]
+        return next((r for r in rows if node.homes[r] >= 0 and self.text(r)), None)
 
 
 @dataclass
@@ -102,9 +101,8 @@ def part_level(source: Published, part: int) -> Level | None:
 def parts_with(source: Published, key: int) -> list[Level]:
     """The few parts that use a concept most. Only those are unpacked."""
     with suppress(storage.Unreadable):
-        uses = np.array([source.uses(at, key) for at in range(part_count(source))])
-        best = [at for at in np.argsort(-uses, kind="stable")[:_MOST_PARTS].tolist() if uses[at]]
-        return [level for at in best if (level := part_level(source, at + 1))]
+        best = source.uses(key).most_common(_MOST_PARTS) if part_count(source) else []
+        return [level for at, _ in best if (level := part_level(source, at + 1))]
     return []
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -31,21 +32,16 @@ class _Words(NamedTuple):
     owners: Ints
 
 
-def text_lengths(block: Block) -> Ints:
-    """The bytes of marked text in each slot."""
-    roots = block.roots[:-1]
-    lengths: Ints = block.closing[roots].astype(np.int64) - block.opening[roots] + 1
-    return lengths
-
-
-def read_stream(pieces: Sequence[tuple[Block, int]]) -> stream.Stream:
-    """The words of each block's slot. Positions are bytes of the slots' texts, laid end to end."""
+def read_stream(pieces: Sequence[tuple[Path, int]]) -> stream.Stream:
+    """The words of each block's slot. Holders are the slots' elements, numbered end to end."""
     spellings, languages = SliceNumbering(), Numbering[str]()
-    parts, base = [], 0
-    for block, first, end in _runs(pieces):
+    parts, record_starts, base = [], [], 0
+    # Blocks are opened here, so that what one leaf has read of them is not kept in memory.
+    blocks = {path: Block(path) for path in {path for path, _ in pieces}}
+    for path, first, end in _runs(pieces):
+        block = blocks[path]
         roots = block.roots[first:end]
         low, high = int(block.opening[roots[0]]), int(block.closing[roots[-1]])
-        starts = base + offsets(text_lengths(block)[first:end])
         elements = np.arange(block.roots[first], block.roots[end])
         record = _outermost(
             block, elements, block.flags[block.parent[elements]] & Flag.CONTAINER == 0
@@ -63,14 +59,12 @@ def read_stream(pieces: Sequence[tuple[Block, int]]) -> stream.Stream:
         own = found.owners - elements[0]
         found.gaps[firsts(field[own])] = stream.FIELD
         found.gaps[firsts(record[own])] = stream.RECORD
-        slots = block.slots_of(found.owners) - first
-        found.gaps[firsts(slots)] = stream.DOCUMENT
+        found.gaps[firsts(block.slots_of(found.owners))] = stream.DOCUMENT
         language = languages([kind.language for kind in block.kinds])[block.kind[found.owners]]
-        parts.append(
-            (*found[:3], language, found.offsets + (starts[:-1] - block.opening[roots])[slots])
-        )
-        base = int(starts[-1])
-    words, is_unspaced, gaps, language, positions = map(np.concatenate, zip(*parts, strict=True))
+        parts.append((*found[:3], language, (own + base).astype(np.int32)))
+        record_starts.append(np.flatnonzero(record == elements) + base)
+        base += len(elements)
+    words, is_unspaced, gaps, language, holders = map(np.concatenate, zip(*parts, strict=True))
     spelt = [exact(spelling.decode()) for spelling in spellings.numbering.items]
     unspaced = np.zeros(len(spelt), np.bool_)
     unspaced[words[is_unspaced]] = True
@@ -78,7 +72,8 @@ def read_stream(pieces: Sequence[tuple[Block, int]]) -> stream.Stream:
         words=words,
         gaps=gaps,
         languages=language,
-        positions=positions,
+        holders=holders,
+        record_starts=np.concatenate([*record_starts, [base]]),
         spellings=spelt,
         folded=list(map(fold, spelt)),
         unspaced=unspaced,
@@ -88,11 +83,11 @@ def read_stream(pieces: Sequence[tuple[Block, int]]) -> stream.Stream:
     )
 
 
-def _runs(pieces: Sequence[tuple[Block, int]]) -> list[tuple[Block, int, int]]:
+def _runs(pieces: Sequence[tuple[Path, int]]) -> list[tuple[Path, int, int]]:
     """Neighboring slots are read together."""
-    runs: list[tuple[Block, int, int]] = []
+    runs: list[tuple[Path, int, int]] = []
     for block, slot in pieces:
-        if runs and runs[-1][0] is block and runs[-1][2] == slot:
+        if runs and runs[-1][0] == block and runs[-1][2] == slot:
             runs[-1] = block, runs[-1][1], slot + 1
         else:
             runs.append((block, slot, slot + 1))

@@ -1,25 +1,22 @@
 """A concept in the engine's terms: as stems, as a query, and as words in the index."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import cast
 
 from xmlsearch.index import Snapshot
 from xmlsearch.index.hits import Hits
-from xmlsearch.query import parse_query
 from xmlsearch.query.parser import OPERATORS
 from xmlsearch.query.tree import Text
-from xmlsearch.query.words import as_phrase, read_words
+from xmlsearch.query.words import as_bare_word, as_phrase, read_words
 from xmlsearch.text.folding import fold
 from xmlsearch.text.stemming import stems
 
 
-@lru_cache(maxsize=4096)
 def as_query(concept: str) -> tuple[str, Text]:
     """A concept as it would be typed, and its tree. A single word finds its inflections too."""
-    is_word = concept.isalnum() and concept not in OPERATORS
-    typed = concept if is_word else f'"{concept}"'
-    return typed, cast(Text, parse_query(typed, lambda _: False, tagged=False).query)
+    words = as_phrase(read_words(concept.replace("-", " ").replace("'", " "), "folded"))
+    if concept.isalnum() and concept not in OPERATORS:
+        return concept, as_bare_word(words, None)
+    return f'"{concept}"', words
 
 
 def stem_words(language: str, spellings: Sequence[str]) -> list[str]:

@@ -19,7 +19,8 @@ from xmlsearch.search.suggestions.published import Published, published
 SHOWN = 8
 FEW_HITS = 5
 
-_SPARE_OFFERS = 0, 2, 2  # counted beyond those still wanted, in each round
+# For each round of counting: how many suggestions make it needless, and its spare offers.
+_ROUNDS = (SHOWN, 0), (5, 2)
 _ALTERNATIVES = re.compile(r'(\w+|"[\w -]+")( OR (\w+|"[\w -]+"))*')  # need no brackets
 _LONGEST_ADDITION = 120, 14  # characters, words
 
@@ -37,15 +38,15 @@ def suggest(
     fewest, most = 1 + min(hits.total // 40, 2), hits.total - 1 - hits.total // 12
 
     def follow(offers: list[Offer]) -> Iterator[tuple[str, int]]:
-        trees = [as_query(offer.text)[1] for offer in offers]
+        typings, trees = zip(*[as_query(offer.text) for offer in offers], strict=True)
         additions = [InRecord(t) if o.in_record else t for o, t in zip(offers, trees, strict=True)]
-        for offer, count in zip(offers, hits.count_each(additions), strict=True):
-            addition = f"{IN_RECORD}:" * offer.in_record + as_query(offer.text)[0]
+        for offer, typing, count in zip(offers, typings, hits.count_each(additions), strict=True):
+            addition = f"{IN_RECORD}:" * offer.in_record + typing
             words = (typed.strip(), addition) if is_closed else (addition, typed.strip())
             yield " ".join(words).strip(), count if fewest <= count <= most else 0
 
     with suppress(Unreadable):
-        return _confirm(narrower_offers(hits, use_regions=use_regions), follow)
+        return _confirm(narrower_offers(hits, (fewest, most), use_regions=use_regions), follow)
     return []
 
 
@@ -90,25 +91,25 @@ def _confirm(
 ) -> list[Suggestion]:
     """Counts the offers, and gathers those that lead somewhere under their regions."""
     regions: dict[tuple[str, int], list[Suggestion]] = {}
-    seen, wanted = set[str](), SHOWN
-    for spare in _SPARE_OFFERS:
+    seen, shown = set[int](), 0
+    for enough, spare in _ROUNDS:
         batch = []
-        for offer in islice(offers, wanted + spare):
-            stems = offer.source.root.knowledge.concepts.stems[offer.row]
-            if stems not in seen:
-                seen.add(stems)
+        for offer in islice(offers, SHOWN - shown + spare if shown < enough else 0):
+            key = offer.source.root.knowledge.concepts.keys.item(offer.row)
+            if key not in seen:
+                seen.add(key)
                 batch.append(offer)
+        if not batch:
+            break
         for offer, (query, count) in zip(batch, follow(batch), strict=True):
             if count:
-                home = int(offer.source.root.homes[offer.row])
+                home = offer.source.root.homes.item(offer.row)
                 collection = offer.source.index.name
                 group = regions.setdefault((collection, home), [])
                 heading = group[0].region if group else _heading(offer.source, home) or offer.text
                 group.append(Suggestion(offer.text, query, count, heading, collection))
-                if not (wanted := wanted - 1):
+                if (shown := shown + 1) == SHOWN:
                     break
-        if not wanted:
-            break
     return [suggestion for group in regions.values() for suggestion in group]
 
 

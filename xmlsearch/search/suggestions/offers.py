@@ -1,52 +1,48 @@
 """The concepts that sLoc proposes for a search, from a sample of its hits or from its words."""
 
 from collections.abc import Iterator
+from heapq import merge
+from itertools import count
+from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
-import numpy as np
-
-from sloc.suggest import Asked, Evidence, narrowing, widening
-from xmlsearch.arrays import Ints, firsts
+from sloc.suggest import Asked, narrowing, widening
 from xmlsearch.index.hits import Hits
 from xmlsearch.query import tree
 from xmlsearch.query.tree import Or
-from xmlsearch.search.records import records_of
 from xmlsearch.search.suggestions.concepts import stem_words
 from xmlsearch.search.suggestions.published import Published, published
+from xmlsearch.search.suggestions.sampling import Run, Sample
 
-_BEST_HITS = 50
-_SAMPLED_HITS = 240
-_SAMPLED_WORDS = 6_000
-_OCCURRENCES_A_HIT = 250
-_SHORT_FIELD_WORDS = 4
 _MOST_COLLECTIONS = 3
+_ENOUGH_FROM_OWN_TEXT = 4
 
 
 class Offer(NamedTuple):
     source: Published
     row: int
+    text: str
     in_record: bool = False
 
-    @property
-    def text(self) -> str:
-        return self.source.root.knowledge.concepts.texts[self.row]
 
+def narrower_offers(
+    hits: Hits, keeping: tuple[float, float] = (0, inf), *, use_regions: bool = True
+) -> Iterator[Offer]:
+    """The collections with most hits share the places, which also parts a word's senses.
 
-def narrower_offers(hits: Hits, *, use_regions: bool = True) -> Iterator[Offer]:
-    """The collections with most hits share the places, which also parts a word's senses."""
-    by_collection: dict[str, list[tuple[int, slice, Ints]]] = {}
+    A concept is not offered if the sample shows that it keeps fewer or more hits than `keeping`.
+    """
+    snapshot, sources = hits.snapshot, published(hits.snapshot)
+    runs: dict[str, list[Run]] = {}
     for part, numbers, nodes in hits.by_part():
-        by_collection.setdefault(hits.snapshot.owners[part].name, []).append((part, numbers, nodes))
-    sources = published(hits.snapshot)
-    sizes = {
-        name: sum(len(nodes) for _, _, nodes in parts)
-        for name, parts in by_collection.items()
-        if name in sources
-    }
+        if (name := snapshot.owners[part].name) in sources:
+            runs.setdefault(name, []).append(Run(snapshot.parts[part].block, numbers.start, nodes))
+    sizes = {name: sum(len(run.nodes) for run in own) for name, own in runs.items()}
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_COLLECTIONS]
     return _in_turn(
         [
-            (sizes[name] ** 0.5, _offers(hits, sources[name], by_collection[name], use_regions))
+            (sizes[name] ** 0.5, _offers(hits, sources[name], runs[name], keeping, use_regions))
             for name in largest
         ]
     )
@@ -58,89 +54,52 @@ def wider_offers(hits: Hits) -> Iterator[Offer]:
     def offers(source: Published) -> Iterator[Offer]:
         asked, texts = _asked(hits, source), source.root.knowledge.concepts.texts
         # The arcs of a deleted word would tell that it was there, and what it went with.
-        own = [row for row in asked.concepts(source.root).tolist() if source.still_has(texts[row])]
-        return (Offer(source, row) for row in widening(source.root, asked, np.array(own, int)))
+        own = [row for row in asked.concepts(source.root) if source.still_has(texts[row])]
+        rows = widening(source.root, asked, own)
+        return (Offer(source, row, texts[row]) for row in rows)
 
     return _in_turn([(1.0, offers(source)) for source in published(hits.snapshot).values()])
 
 
 def _asked(hits: Hits, source: Published) -> Asked:
+    parts = list(tree.walk(hits.query))
     spellings = [
         part.spelling if isinstance(part, tree.Word) else part.folded
-        for part in tree.walk(hits.query)
+        for part in parts
         if isinstance(part, tree.Word | tree.Fuzzy)
     ]
-    prefixes = [p.pattern for p in tree.walk(hits.query) if isinstance(p, tree.Wildcard)]
-    spellings += [pattern.strip("*") for pattern in prefixes]
-    return Asked([stem_words(code, spellings) for code in ["", *source.root.languages]])
+    spellings += [part.pattern.strip("*") for part in parts if isinstance(part, tree.Wildcard)]
+    return Asked({tuple(stem_words(code, spellings)) for code in ["", *source.root.languages]})
 
 
 def _in_turn(queues: list[tuple[float, Iterator[Offer]]]) -> Iterator[Offer]:
     """Takes from each queue about as often as its weight deserves."""
-    taken = dict.fromkeys(range(len(queues)), 0)
-    while taken:
-        at = max(taken, key=lambda at: queues[at][0] / (2 * taken[at] + 1))
-        if offer := next(queues[at][1], None):
-            taken[at] += 1
-            yield offer
-        else:
-            del taken[at]
+    if len(queues) == 1:
+        return queues[0][1]
+    turns = [zip(count(1 / weight, 2 / weight), offers, strict=False) for weight, offers in queues]
+    return map(itemgetter(1), merge(*turns, key=itemgetter(0)))
 
 
 def _offers(
-    hits: Hits, source: Published, parts: list[tuple[int, slice, Ints]], use_regions: bool
+    hits: Hits, source: Published, runs: list[Run], keeping: tuple[float, float], use_regions: bool
 ) -> Iterator[Offer]:
-    """From the hits' own text unless they are short fields, and then from their records."""
-    snapshot, asked = hits.snapshot, _asked(hits, source)
-    numbers = np.concatenate([np.arange(own.start, own.stop) for _, own, _ in parts])
+    """From the hits' own text unless they are short fields, or else from their records."""
+    asked, texts = _asked(hits, source), source.root.knowledge.concepts.texts
     # Only where words are alternatives do some hits answer the query better than others.
     is_graded = len(hits.sought) > 1 and any(isinstance(p, Or) for p in tree.walk(hits.query))
-    if is_graded:
-        numbers = np.sort(hits.best(_BEST_HITS, numbers))
-    else:
-        numbers = _evenly(numbers, _SAMPLED_HITS)
-    chosen = []
-    for part, own, nodes in parts:
-        low, high = numbers.searchsorted([own.start, own.stop]).tolist()
-        chosen.append((part, nodes[numbers[low:high] - own.start]))
-    lengths = np.concatenate([snapshot.parts[at].block.length[nodes] for at, nodes in chosen])
-    is_short = np.count_nonzero(lengths <= _SHORT_FIELD_WORDS) * 2 > len(lengths)
+    sample = Sample(hits, source, runs, is_graded=is_graded)
+    total = sum(len(run.nodes) for run in runs)
+    # Only all the hits can show that a concept is too rare, and only a fair sample too common.
+    fewest = (keeping[0] - 0.5) / total if sample.size == hits.total else 0
+    most = (keeping[1] + 0.5) / total if sample.size == total or not is_graded else inf
 
     offered: set[int] = set()
-    for in_record in (True,) if is_short else (False, True):
-        scopes = [
-            (at, records_of(snapshot.parts[at], nodes) if in_record else nodes)
-            for at, nodes in chosen
-        ]
-        evidence = _gather(hits, source, scopes, hits.score[numbers] if is_graded else None)
-        for row in narrowing(source.root, asked, evidence, use_regions=use_regions):
+    for in_record in (True,) if sample.is_short else (False, True):
+        evidence = sample.records() if in_record else sample.own_text()
+        shares = 0 if in_record else fewest, most
+        for row in narrowing(source.root, asked, evidence, shares, use_regions=use_regions):
             if row not in offered:
                 offered.add(row)
-                yield Offer(source, row, in_record)
-
-
-def _evenly(items: Ints, most: int) -> Ints:
-    return items if len(items) <= most else items[np.arange(most) * len(items) // most]
-
-
-def _gather(
-    hits: Hits, source: Published, scopes: list[tuple[int, Ints]], scores: Ints | None
-) -> Evidence:
-    blocks = [hits.snapshot.parts[at].block for at, _ in scopes]
-    elements = np.concatenate(
-        [number << 32 | blocks[number].holders(nodes) for number, (_, nodes) in enumerate(scopes)]
-    )
-    kept = np.flatnonzero(firsts(elements))
-    if scores is None:
-        lengths = np.concatenate([b.length[n] for b, (_, n) in zip(blocks, scopes, strict=True)])
-        typical = max(1, np.minimum(lengths.astype(int), 2 * _OCCURRENCES_A_HIT).mean())
-        kept = _evenly(kept, max(_BEST_HITS, int(_SAMPLED_WORDS / typical)))
-    elements, owners, rows = elements[kept], [], []
-    for number in set((elements >> 32).tolist()):
-        here = np.flatnonzero(elements >> 32 == number)
-        found = source.concepts_in(blocks[number], elements[here] & 0xFFFFFFFF, _OCCURRENCES_A_HIT)
-        owners.append(here[found[0]])
-        rows.append(found[1])
-    return Evidence(
-        len(kept), None if scores is None else scores[kept], *map(np.concatenate, (owners, rows))
-    )
+                yield Offer(source, row, texts[row], in_record)
+        if len(offered) >= _ENOUGH_FROM_OWN_TEXT:
+            return

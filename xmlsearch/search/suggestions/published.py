@@ -1,19 +1,20 @@
 """The neighborhood that a collection has published, as searches read it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
 
 from sloc import storage
-from sloc.arrays import look_up, spans
-from sloc.concepts import concept_keys
-from sloc.neighborhood import LeafIndex, Neighborhood
-from xmlsearch.arrays import NO_INTS, Ints
+from sloc.arrays import look_up
+from sloc.neighborhood import Neighborhood, load_occurrences
+from sloc.occurrences import unpack
+from xmlsearch.arrays import Ints
 from xmlsearch.index import Block, BlockRef, CollectionIndex, Snapshot
 from xmlsearch.search.suggestions.concepts import occurs
 
@@ -25,10 +26,14 @@ class Manifest:
     root: str  # these files are in the manifest's own folder
     leaves: list[str]
     blocks: str  # the signature of the blocks that it was built from
-    # Per piece, in the order of the keys.
+    first_pieces: dict[str, int]  # for each of those blocks, where its slots begin below
+    # Per piece.
     keys: Ints = field(compare=False)
-    leaf: Ints = field(compare=False)
-    start: Ints = field(compare=False)  # the position in the leaf at which its text begins
+    leaf: Ints = field(compare=False)  # -1 if it was masked
+    start: Ints = field(compare=False)  # the leaf's holder that is its first element
+    # Per concept of each leaf in turn: its row in the root plus one, or 0 if it has none.
+    root_rows: Ints = field(compare=False)
+    first_rows: Ints = field(compare=False)  # per leaf, where its concepts begin
 
 
 def signature(refs: Sequence[BlockRef]) -> str:
@@ -36,9 +41,11 @@ def signature(refs: Sequence[BlockRef]) -> str:
     return blake2b(repr(blocks).encode(), digest_size=12).hexdigest()
 
 
-def piece_keys(block: Block, slots: Sequence[int]) -> Ints:
-    """A piece keeps its key when blocks are merged."""
-    return concept_keys(ascii(block.slots[slot][:3]) for slot in slots)
+def piece_keys(block: Block) -> Ints:
+    """One for each slot. A piece keeps its key when blocks are merged."""
+    pieces = zip(block.slots, np.diff(block.roots).tolist(), strict=True)
+    names = (ascii((*slot[:3], elements)).encode() for slot, elements in pieces)
+    return np.frombuffer(b"".join(blake2b(name, digest_size=8).digest() for name in names), "<i8")
 
 
 class Published:
@@ -49,7 +56,11 @@ class Published:
         self._folder = path.parent
         self.manifest = storage.load(path, Manifest)
         self.root = storage.load(path.parent / self.manifest.root, Neighborhood)
-        self._leaves: dict[int, LeafIndex] = {}
+        leaves = self.manifest.leaves
+        self.occurrences = cache(
+            lambda leaf: load_occurrences(path.parent / leaves[leaf]) if leaf >= 0 else None
+        )
+        self._slots: dict[Path, Ints] = {}
 
     @cached_property
     def is_current(self) -> bool:
@@ -63,41 +74,36 @@ class Published:
     def still_has(self, concept: str) -> bool:
         return self.is_current or occurs(self._alone, concept)
 
-    def concepts_in(self, block: Block, elements: Ints, most: int) -> tuple[Ints, Ints]:
-        """Occurrences inside these elements: which element each is in, and its row in the root.
+    def holders(self, block: Block, elements: Ints) -> tuple[list[int], Ints]:
+        """Each element's leaf, or -1 if it is newer than all, and what to add to be its holder."""
+        if block.file.path not in self._slots:
+            self._slots[block.file.path] = self._place_slots(block)
+        leaf, shift = self._slots[block.file.path].take(block.slots_of(elements), axis=1)
+        return leaf.tolist(), shift
 
-        Of a longer element, `most` are taken at even steps.
-        """
-        slots = block.slots_of(elements)
-        at = look_up(self.manifest.keys, piece_keys(block, slots.tolist()))
-        leaves = np.where(at >= 0, self.manifest.leaf[at], -1)
-        shift = self.manifest.start[at] - block.opening[block.roots[slots]].astype(np.int64)
-        owners, keys = [NO_INTS], [NO_INTS]
-        for number in set(leaves.tolist()) - {-1}:
-            leaf, here = self._leaf_index(number), np.flatnonzero(leaves == number)
-            tags = np.stack([block.opening[elements[here]], block.closing[elements[here]]])
-            first, end = leaf.occurrences.before((tags + shift[here]).ravel()).reshape(2, -1)
-            taken = np.minimum(end - first, most)
-            steps, owner = spans(np.zeros_like(taken), taken)
-            chosen = first[owner] + steps * (end - first)[owner] // taken[owner]
-            owners.append(here[owner])
-            keys.append(leaf.knowledge.concepts.keys[leaf.occurrences.rows[chosen]])
-        rows = look_up(self.root.knowledge.concepts.keys, np.concatenate(keys))
-        return np.concatenate(owners)[rows >= 0], rows[rows >= 0]
+    def _place_slots(self, block: Block) -> Ints:
+        manifest, roots = self.manifest, block.roots[:-1]
+        first = manifest.first_pieces.get(block.file.path.name)
+        if first is None:
+            order = np.flatnonzero(manifest.leaf >= 0)
+            order = order[manifest.keys[order].argsort()]
+            at = np.append(order, -1)[look_up(manifest.keys[order], piece_keys(block))]
+        else:
+            at = first + np.arange(len(roots))
+        return np.stack([np.where(at >= 0, manifest.leaf[at], -1), manifest.start[at] - roots])
 
-    def uses(self, number: int, key: int) -> int:
-        """How often a leaf has a concept."""
-        leaf = self._leaf_index(number)
-        [row] = look_up(leaf.knowledge.concepts.keys, np.array([key])).tolist()
-        return int(np.count_nonzero(leaf.occurrences.rows == row)) if row >= 0 else 0
+    def uses(self, key: int) -> Counter[int]:
+        """How many elements of each leaf have a concept of the root."""
+        manifest, uses = self.manifest, Counter[int]()
+        [row] = look_up(self.root.knowledge.concepts.keys, np.array([key])).tolist()
+        for at in np.flatnonzero(manifest.root_rows == row + 1).tolist() if row >= 0 else ():
+            number = int(manifest.first_rows.searchsorted(at, "right")) - 1
+            _, rows, _ = unpack([load_occurrences(self.leaf_file(number)).entries.tobytes()])
+            uses[number] = int(np.count_nonzero(rows == int(at - manifest.first_rows[number])))
+        return uses
 
     def leaf_file(self, number: int) -> Path:
         return self._folder / self.manifest.leaves[number]
-
-    def _leaf_index(self, number: int) -> LeafIndex:
-        if number not in self._leaves:
-            self._leaves[number] = storage.load(self.leaf_file(number), LeafIndex)
-        return self._leaves[number]
 
 
 def published(snapshot: Snapshot) -> dict[str, Published]:
