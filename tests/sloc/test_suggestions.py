@@ -54,15 +54,15 @@ def test_a_short_field_in_a_long_record_is_narrowed_by_what_stands_beside_it(lib
         )
 
     def article(number):
-        cited = f"<surname>Tanaka</surname><surname>{partners[number % 3]}</surname>"
+        cited = f"<surname>Haddad</surname><surname>{partners[number % 3]}</surname>"
         body = paragraphs_of(SUBJECTS["baking" if number % 2 else "money"], 30)
         near = paragraphs_of(SUBJECTS["sailing"], 20)
         return f"<note>{body}{near}<ref>{cited}</ref></note>"
 
     articles = f"<notes>{''.join(map(article, range(12)))}</notes>"
     library.add({"a.xml": articles, "b.xml": notes()}).build()
-    found = texts(library.suggest("tanaka", "surname"))
-    assert set(partners) <= found <= {*partners, *SUBJECTS["sailing"]}
+    found = texts(library.suggest("haddad", "surname"))
+    assert found == set(partners)
 
 
 def test_offers_that_would_keep_every_hit_are_not_counted(library, monkeypatch):
