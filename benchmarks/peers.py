@@ -16,7 +16,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import interfaces
-import numpy as np
 from peer_basex import BaseX
 from peer_tantivy import Tantivy
 from timing import Run, megabytes, milliseconds, report, run
@@ -94,9 +93,8 @@ def report_disk(snapshot: Snapshot, scratch: Path, xml: float) -> None:
 def engine_call(snapshot: Snapshot, query: Query) -> int:
     """Works out the total, the counts per path and the top ten, and gives the total."""
     search = Search(snapshot, Request(query.typed, query.tag))
-    counts = np.bincount(search.hits.path)
-    paths = counts.nonzero()[0]
-    per_path = dict(zip(paths.tolist(), counts[paths].tolist(), strict=True))
+    paths, counts = search.hits.path_counts()
+    per_path = dict(zip(paths.tolist(), counts.tolist(), strict=True))
     search.page(0, 10)
     return sum(per_path.values())
 

@@ -43,8 +43,10 @@ def offsets(sizes: Ints | Sequence[int]) -> Ints:
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """The concatenation of `arange(start, start + size)` for each pair."""
-    bounds = offsets(sizes)
-    joined: Ints = np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+    shifts = starts - np.add.accumulate(sizes, dtype=np.int64)
+    shifts += sizes
+    joined: Ints = shifts.repeat(sizes)
+    joined += np.arange(len(joined))
     return joined
 
 
@@ -59,7 +61,24 @@ def firsts(values: Ints) -> Bools:
 def distinct(values: Ints) -> Ints:
     """Sorted distinct values; several times quicker than `np.unique` on integers."""
     ordered = np.sort(values)
-    return ordered[firsts(ordered)]
+    return ordered.compress(firsts(ordered))
+
+
+def counted(ordered: Ints) -> tuple[Ints, Ints]:
+    """The distinct values of a sorted array, and how often each occurs."""
+    edges = np.empty(len(ordered) + 1, np.bool_)
+    edges[0] = edges[-1] = True
+    np.not_equal(ordered[1:], ordered[:-1], edges[1:-1])
+    bounds = edges.nonzero()[0]
+    starts = bounds[:-1]
+    return ordered.take(starts), bounds[1:] - starts
+
+
+def merged(runs: Sequence[Ints]) -> Ints:
+    """Arrays that are each in order, or nearly so, as one sorted array."""
+    together = np.concatenate(runs)
+    together.sort(kind="stable")
+    return together
 
 
 def among(values: Ints, ordered: Ints) -> Bools:

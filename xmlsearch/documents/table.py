@@ -21,6 +21,7 @@ class Flag:
     TEXTLESS = np.uint8(4)  # has no text anywhere in it; true of every attribute
     CONTAINER = np.uint8(8)  # holds records
     REPEATED = np.uint8(16)  # a container, or its attribute, that began in an earlier piece
+    OUTERMOST = np.uint8(32)  # is a root, or directly in a container
 
 
 class Kind(NamedTuple):

@@ -89,7 +89,7 @@ def tabulate(pieces: Sequence[Piece], options: ReadOptions) -> Table:
         values=tags.values[used],
         parent=np.concatenate([tree.parent, owner]).astype(np.int32),
         kind=kind,
-        flags=np.concatenate([flags, flags[owner] & Flag.REPEATED | Flag.TEXTLESS]),
+        flags=np.concatenate([flags, _attribute_flags(flags[owner])]),
         opening=tag_offsets[tree.start_tag],
         closing=tag_offsets[tree.end_tag],
         ordinal=_number_siblings(tags, tree, name, spanning),
@@ -154,8 +154,14 @@ def _mark_text(
         | in_running_text[:-1] * Flag.IN_RUNNING_TEXT
         | textless * Flag.TEXTLESS
         | is_container[:-1] * Flag.CONTAINER
+        | is_container[tree.parent] * Flag.OUTERMOST
     )
     return raw.tobytes(), tag_offsets, flags
+
+
+def _attribute_flags(of_owner: Ints) -> Ints:
+    in_container = of_owner & Flag.CONTAINER != 0
+    return of_owner & Flag.REPEATED | Flag.TEXTLESS | in_container * Flag.OUTERMOST
 
 
 def _classify(

@@ -95,18 +95,34 @@ class Block:
         columns = self._kind_columns
         return {code: columns.language == number for number, code in enumerate(columns.codes)}
 
+    @cached_property
+    def outermost(self) -> Ints:
+        """The records and their containers, ascending."""
+        return np.flatnonzero(self.flags[: self.elements] & Flag.OUTERMOST != 0).astype(np.int32)
+
     # Many nodes at once.
 
     def holders(self, nodes: Ints) -> Ints:
         """Elements themselves, and for attributes their elements."""
-        return np.where(nodes < self.elements, nodes, self.parent.take(nodes))
+        holders, attributes = nodes.copy(), (nodes >= self.elements).nonzero()[0]
+        holders[attributes] = self.parent.take(nodes.take(attributes))
+        return holders
+
+    def records(self, nodes: Ints) -> Ints:
+        """Each node's record. A container, or an attribute of one, is its own."""
+        starts = self.outermost
+        records = starts.take(
+            starts.searchsorted(self.holders(nodes).astype(np.int32), "right") - 1
+        )
+        return np.where(self.flags.take(nodes) & Flag.OUTERMOST, nodes, records)
 
     def slots_of(self, nodes: Ints) -> Ints:
         return self.roots.searchsorted(self.holders(nodes), "right") - 1
 
     def word_counts(self, nodes: Ints) -> Ints:
-        counts = self.length.take(nodes).astype(np.uint32)
+        counts = self.length.take(nodes)
         if len(self._long) and len(long := (counts == LONGEST_LENGTH).nonzero()[0]):
+            counts = counts.astype(np.uint32)
             counts[long] = self._long_length[self._long.searchsorted(nodes[long])]
         return counts
 

@@ -54,7 +54,7 @@ def write_block(path: Path, table: Table, *, thoroughly: bool = False) -> None:
         del spellings
         keywords, keyword = keywords.sorted()
         stem_terms, stem = stem_terms.sorted()
-        fields.add_field("stem", stem_terms, stem, keyword[stemmed])
+        fields.add_field("stem", stem_terms, stem, _as_forms(keyword, spoken)[stemmed])
         words = keyword[words]
         fields.add_field("keyword", keywords, words)
 
@@ -109,25 +109,33 @@ def _terms(spellings: Strings, spoken: dict[str, Bools]) -> tuple[Strings, Strin
     )
 
 
+def _as_forms(keyword: Ints, spoken: dict[str, Bools]) -> Ints:
+    """Each spelling's keyword term, as a stem lists it."""
+    languages = np.zeros(len(keyword), np.int32)
+    for is_used in spoken.values():
+        languages[keyword[is_used]] += 1
+    return 2 * keyword + (languages[keyword] > 1)
+
+
 def _spellings_by_language(table: Table, stream: NewStream) -> Iterator[tuple[str, Bools]]:
+    """Those with no stemmer count as one."""
     languages = Numbering[str]()
-    language = languages([kind.language for kind in table.kinds])
+    language = languages([k.language if has_stemmer(k.language) else "" for k in table.kinds])
     if len(languages.items) == 1:
         yield languages.items[0], np.ones(len(stream.spellings), np.bool_)
         return
     for number, name in enumerate(languages.items):
-        if has_stemmer(name):
-            speaks = (language == number)[table.kind]
-            value_speaks = np.zeros(len(stream.value_words), np.bool_)
-            value_speaks[table.value[speaks[len(table.opening) :]]] = True
-            text_owner, value_owner = np.split(stream.owner, [stream.text_runs])
-            runs = np.concatenate([speaks[text_owner], value_speaks[value_owner]])
-            words = np.repeat(runs, stream.run_sizes)
-            # Joined words are few, and their owner is found only at search time.
-            joined = np.ones(len(stream.spelling) - len(words), np.bool_)
-            used = np.zeros(len(stream.spellings), np.bool_)
-            used[stream.spelling[np.concatenate([words, joined])]] = True
-            yield name, used
+        speaks = (language == number)[table.kind]
+        value_speaks = np.zeros(len(stream.value_words), np.bool_)
+        value_speaks[table.value[speaks[len(table.opening) :]]] = True
+        text_owner, value_owner = np.split(stream.owner, [stream.text_runs])
+        runs = np.concatenate([speaks[text_owner], value_speaks[value_owner]])
+        words = np.repeat(runs, stream.run_sizes)
+        # Joined words are few, and their owner is found only at search time.
+        joined = np.ones(len(stream.spelling) - len(words), np.bool_)
+        used = np.zeros(len(stream.spellings), np.bool_)
+        used[stream.spelling[np.concatenate([words, joined])]] = True
+        yield name, used
 
 
 def _lengths(table: Table, stream: NewStream) -> Ints:

@@ -6,14 +6,17 @@ Codec that keeps each field's sorted terms and their values in the block's mappe
 | Field   | Term                                     | Array                       |
 |---------|------------------------------------------|-----------------------------|
 | keyword | folded form, NUL, spelling if it differs | positions of the word       |
-| stem    | language, NUL, stem                      | numbers of keyword terms    |
+| stem    | language, NUL, stem                      | keyword terms, as below     |
 | tag     | folded local name                        | nodes of that name          |
 | value   | an attribute's whole value               | attributes with that value  |
+
+A stem lists each term as twice its number, plus one if the block has it in several languages.
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -31,6 +34,8 @@ from xmlsearch.strings import Strings
 BEFORE_TERM = b"\x01"
 _AFTER_ALL = b"\xff"  # no UTF-8 holds this byte
 _ENCODED_AT_ONCE = 1 << 16
+_SAMPLE_STEP = 64  # one term in so many is kept in memory, to start a look-up from
+_FEW_RUNS = 8  # so many sorted arrays are quicker to merge than to sort afresh
 _FEW = 24  # below this many terms, slicing beats index arithmetic
 
 
@@ -97,7 +102,7 @@ class Lexicon:
         self._values = self.format.overlapping(file[f"{name}.values"])
         self._bounds = self._value_starts.data
         self.numbers = range(len(self._term_starts) - 1)
-        starts = self._term_starts.data
+        self._starts = starts = self._term_starts.data
 
         def term(number: int) -> bytes:
             return data[base + starts[number] + 1 : base + starts[number + 1]]
@@ -109,17 +114,31 @@ class Lexicon:
         return joined.split(BEFORE_TERM)[1:]
 
     def number(self, term: bytes) -> int | None:
-        at = bisect_left(self.numbers, term, key=self.term)
-        return at if at in self.numbers and self.term(at) == term else None
+        low, high = self._stretch(term, term)
+        start, end = self._base + self._starts[low], self._base + self._starts[high]
+        found = self._data.find(BEFORE_TERM + term + BEFORE_TERM, start, end + 1)
+        return bisect_left(self._starts, found - self._base, low, high) if found >= 0 else None
 
     def starting(self, prefix: bytes) -> range:
-        first = bisect_left(self.numbers, prefix, key=self.term)
-        near = min(first + 7, len(self.numbers))
-        if near < len(self.numbers) and self.term(near).startswith(prefix):
-            near = len(self.numbers)
-        return range(
-            first, bisect_left(self.numbers, prefix + _AFTER_ALL, first, near, key=self.term)
-        )
+        base, starts, sought = self._base, self._starts, BEFORE_TERM + prefix
+        low, high = self._stretch(prefix, prefix + _AFTER_ALL)
+        end = base + starts[high]
+        first = self._data.find(sought, base + starts[low], end)
+        if first < 0:
+            return range(0)
+        last = self._data.rfind(sought, first, end)
+        low = bisect_left(starts, first - base, low, high)
+        return range(low, bisect_left(starts, last - base, low, high) + 1)
+
+    def _stretch(self, first: bytes, last: bytes) -> tuple[int, int]:
+        """Numbers between which any terms from `first` to `last` lie, with few others."""
+        low = bisect_right(self._samples, first)
+        high = (bisect_right(self._samples, last, low) + 1) * _SAMPLE_STEP
+        return low * _SAMPLE_STEP, min(high, len(self.numbers))
+
+    @cached_property
+    def _samples(self) -> list[bytes]:
+        return list(map(self.term, self.numbers[_SAMPLE_STEP::_SAMPLE_STEP]))
 
     def matching(self, pattern: re.Pattern[bytes], within: range) -> Ints:
         """The terms in which the pattern matches, in one pass over their bytes."""
@@ -153,14 +172,21 @@ class Lexicon:
         return self._values[self._bounds[number] : self._bounds[number + 1]]
 
     def sizes(self, numbers: Ints) -> Ints:
-        sizes: Ints = self._value_starts[numbers + 1].astype(np.int64) - self._value_starts[numbers]
+        starts = self._value_starts
+        sizes: Ints = starts.take(numbers + 1).astype(np.int64) - starts.take(numbers)
         return sizes
+
+    def each(self, numbers: Ints) -> tuple[Ints, Ints]:
+        """The sizes of these terms' arrays, and the arrays one after the other."""
+        sizes = self.sizes(numbers)
+        packed = self._values[ranges(self._value_starts.take(numbers), sizes)]
+        return sizes, self.format.decode_array(packed)
 
     def ascending(self, numbers: Ints | Sequence[int]) -> Ints:
         """The arrays of these terms, merged."""
         merged = self.values(numbers)
         if len(numbers) > 1:
-            merged.sort()
+            merged.sort(kind="stable" if len(numbers) <= _FEW_RUNS else None)
         return merged
 
     def values(self, numbers: Ints | Sequence[int]) -> Ints:
@@ -170,8 +196,7 @@ class Lexicon:
         elif len(numbers) < _FEW:
             packed = np.concatenate([self._values[:0], *map(self.packed, numbers)])
         else:
-            numbers = np.asarray(numbers, np.int64)
-            packed = self._values[ranges(self._value_starts[numbers], self.sizes(numbers))]
+            return self.each(np.asarray(numbers, np.int64))[1]
         return self.format.decode_array(packed)
 
 
@@ -187,7 +212,7 @@ class ArrayTermsReader(base.TermsReader):  # type: ignore[misc]
 
     def terms_from(self, fieldname: str, prefix: bytes) -> Iterator[tuple[str, bytes]]:
         lexicon = self.lexicons[fieldname]
-        for number in lexicon.numbers[lexicon.starting(prefix).start :]:
+        for number in lexicon.numbers[bisect_left(lexicon.numbers, prefix, key=lexicon.term) :]:
             yield fieldname, lexicon.term(number)
 
     def matcher(self, fieldname: str, text: bytes, format_: Format, scorer: Any = None) -> Any:

@@ -1,31 +1,39 @@
 """Where the parts of a query occur in a forest, and which candidates they are nearest to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Bools, Ints, distinct
+from xmlsearch.arrays import NO_INTS, Ints, counted, firsts, merged
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import TagPath
 from xmlsearch.index.forests import Forest
-from xmlsearch.index.sites import Sites, of_nodes
+from xmlsearch.index.sites import Sites, WholeNodes
 from xmlsearch.query import tree
-from xmlsearch.query.tree import And, InRecord, Leaf, Not, Or, Query, Range, Scope
+from xmlsearch.query.tree import And, Condition, Junction, Leaf, Query, Range, Scope
 
 Tally = tuple[Ints, Ints]  # ascending candidates, and how many occurrences each is the nearest to
 _BISECTION_COST = 6  # counting in one candidate, in occurrences followed up to theirs
+
+
+class Matches(NamedTuple):
+    """The hits, ascending, and any counts in them that finding them took."""
+
+    nodes: Ints
+    counts: Mapping[Sites, Ints] = {}
 
 
 class Finder:
     """For one tag. `match` gives the hits of a query inside this one, for a `tag:` scope."""
 
     def __init__(
-        self, forest: Forest, tag: TagPath | None, match: Callable[["Finder", Query], Ints]
+        self, forest: Forest, tag: TagPath | None, match: Callable[["Finder", Query], Matches]
     ) -> None:
         self.forest, self.tag, self._match = forest, tag, match
         self.candidates = forest.select(tag)
         self.tallies: dict[Sites, Tally] = {}
-        self._sites: dict[Leaf, list[Sites]] = {}
+        self._sites: dict[Query, list[Sites]] = {}
         self._others: dict[TagPath | None, Finder] = {}
 
     def under(self, tag: TagPath | None) -> "Finder":
@@ -35,106 +43,90 @@ class Finder:
 
     def sites(self, query: Query) -> list[Sites]:
         """Where any of the query's leaves is."""
-        found = []
-        for leaf in tree.leaves(query):
-            sites = self._sites.get(leaf)
-            if sites is None:
-                sites = self._sites[leaf] = self._find(leaf)
-            found += sites
+        found = self._sites.get(query)
+        if found is None:
+            if isinstance(query, Leaf):
+                found = self._find(query)
+            else:
+                found = [sites for leaf in tree.leaves(query) for sites in self.sites(leaf)]
+            self._sites[query] = found
         return found
 
     def _find(self, leaf: Leaf) -> list[Sites]:
         if isinstance(leaf, Scope):
-            nodes = self._match(self.under(leaf.tag), leaf.query)
+            nodes = self._match(self.under(leaf.tag), leaf.query).nodes
         elif isinstance(leaf, Range):
             nodes = self.candidates.in_range(leaf)
         else:
-            found = [member.find(leaf, self.tag) for member in self.forest.members]
-            return [sites for own, loose in found for sites in own + loose]
-        return [of_nodes(member.block, own) for member, own in self.forest.split(nodes) if len(own)]
+            return [s for member in self.forest.members if (s := member.find(leaf, self.tag).sites)]
+        return [WholeNodes(each.block, own) for each, own in self.forest.split(nodes) if len(own)]
 
     def needed(self, query: Query) -> list[Sites] | None:
         """The fewest occurrences of which each hit must have one; None if it need have none."""
-        if isinstance(query, Not | InRecord):
-            return None
-        if not isinstance(query, And | Or):
-            return self.sites(query)
-        options = []
+        if not isinstance(query, Junction):
+            return None if isinstance(query, Condition) else self.sites(query)
+        options, needs_all = [], isinstance(query, And)
         for inner in query.queries:
             needed = self.needed(inner)
-            if needed == ([] if isinstance(query, And) else None):
+            if needed == ([] if needs_all else None):
                 return needed
-            options += [] if needed is None else [needed]
-        if isinstance(query, Or):
-            return [sites for option in options for sites in option]
-        return min(options, key=lambda option: sum(sites.size for sites in option), default=None)
+            if needed is not None:
+                options.append(needed)
+        if needs_all:
+            return min(options, key=_extent, default=None)
+        return [sites for option in options for sites in option]
 
     def nearest(self, found: list[Sites]) -> Ints:
         """The candidates that are nearest to any of the occurrences, ascending."""
-        nodes = [self.tally(sites)[0] for sites in found]
-        return nodes[0] if len(nodes) == 1 else distinct(np.concatenate([NO_INTS, *nodes]))
+        if len(found) < 2:
+            return self.tally(found[0])[0] if found else NO_INTS
+        nodes = merged([self.tally(sites)[0] for sites in found])
+        return nodes.compress(firsts(nodes))
 
     def tally(self, sites: Sites) -> Tally:
-        if sites not in self.tallies:
-            self.tallies[sites] = self._tally(sites)
-        return self.tallies[sites]
+        found = self.tallies.get(sites)
+        if found is None:
+            found = self.tallies[sites] = self._tally(sites)
+        return found
 
     def _tally(self, sites: Sites) -> Tally:
         forest, candidates = self.forest, self.candidates
-        if self.tag and not candidates.nests and candidates.count * _BISECTION_COST < sites.size:
+        if self.tag and not candidates.nests and candidates.count * _BISECTION_COST < sites.extent:
             nodes = candidates.nodes()
             counts = forest.counter(nodes)(sites)
-            having = counts.nonzero()[0]
-            return nodes[having], counts[having]
-        nodes, in_values = sites.sources()
-        nodes = self._lift(forest.own(sites, nodes))
-        if len(in_values):
-            holders = self._lift(forest.own(sites, in_values))
-            nodes = np.concatenate([nodes, holders[forest.flags(holders) & Flag.TEXTLESS != 0]])
-        return counted(nodes)
+            having = (counts > 0).nonzero()[0]
+            return nodes.take(having), counts.take(having)
+        runs = [self._lift(sites, nodes) for nodes in sites.sources()]
+        if sites.values:
+            holders = self._lift(sites, sites.in_attributes.node)
+            runs.append(holders.compress(forest.flags(holders) & Flag.TEXTLESS))
+        return counted(merged(runs))
 
-    def _lift(self, nodes: Ints) -> Ints:
+    def _lift(self, sites: Sites, nodes: Ints) -> Ints:
+        nodes = self.forest.own(sites, nodes)
         return self.candidates.lift(nodes)[1] if self.tag else nodes
 
-    def around(self, nodes: Ints) -> tuple[Ints, Ints]:
-        """Which candidates have another around them that their words count for, and that one."""
-        parents = self.forest.parents(nodes)
+    def around(self, nodes: Ints) -> Ints:
+        """For each candidate, the next one around it that its words count for, or -1."""
         if self.tag is None:
-            rising = _in_record(self.forest, parents).nonzero()[0]
-            return rising, parents[rising]
-        rising = (parents >= 0).nonzero()[0]
-        kept, lifted = self.candidates.lift(parents[rising])
-        return rising[kept], lifted
+            is_outermost = self.forest.flags(nodes) & Flag.OUTERMOST
+            return np.where(is_outermost, -1, self.forest.parents(nodes))
+        outer = np.full(len(nodes), -1)
+        nested = (self.candidates.levels(nodes) > 1).nonzero()[0]
+        if len(nested):
+            kept, lifted = self.candidates.lift(self.forest.parents(nodes.take(nested)))
+            outer[nested.take(kept)] = lifted
+        return outer
 
 
-def counted(nodes: Ints) -> Tally:
-    nodes = np.sort(nodes)
-    edges = np.empty(len(nodes) + 1, np.bool_)
-    edges[0] = edges[-1] = True
-    np.not_equal(nodes[1:], nodes[:-1], out=edges[1:-1])
-    bounds = edges.nonzero()[0]
-    return nodes.take(bounds[:-1]), bounds[1:] - bounds[:-1]
-
-
-def _in_record(forest: Forest, parents: Ints) -> Bools:
-    return (parents >= 0) & (forest.flags(np.maximum(parents, 0)) & Flag.CONTAINER == 0)
-
-
-def records(forest: Forest, nodes: Ints) -> Ints:
-    """Each node's record. A container, or an attribute of one, is its own."""
-    return _climb(forest, nodes, lambda _, parents: _in_record(forest, parents))
+def _extent(found: list[Sites]) -> int:
+    return sum([sites.extent for sites in found])
 
 
 def running_texts(forest: Forest, nodes: Ints) -> Ints:
     """The outermost element with text of its own that each node is part of, else itself."""
-    return _climb(forest, nodes, lambda own, _: forest.flags(own) & Flag.IN_RUNNING_TEXT != 0)
-
-
-def _climb(forest: Forest, nodes: Ints, goes_on: Callable[[Ints, Ints], Bools]) -> Ints:
     reached, rising = nodes.copy(), np.arange(len(nodes))
-    while len(rising):
-        parents = forest.parents(nodes)
-        moves = goes_on(nodes, parents).nonzero()[0]
-        rising, nodes = rising[moves], parents[moves]
+    while len(moves := (forest.flags(nodes) & Flag.IN_RUNNING_TEXT).nonzero()[0]):
+        rising, nodes = rising.take(moves), forest.parents(nodes.take(moves))
         reached[rising] = nodes
     return reached

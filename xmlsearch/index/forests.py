@@ -3,7 +3,7 @@
 Only the containers of a file larger than a block do that, so the second case is rare.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -11,10 +11,10 @@ import numpy as np
 from xmlsearch.arrays import NO_INTS, Ints, among, distinct, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import TagPath
-from xmlsearch.index.selection import select
+from xmlsearch.index.selection import Selection, select
 from xmlsearch.index.sites import Rows, Sites
 from xmlsearch.index.snapshot import Part, Snapshot
-from xmlsearch.index.spans import Found, find
+from xmlsearch.index.spans import Found
 from xmlsearch.query.tree import Query, Range, Scope, Text, walk
 
 _PART_BITS = 32
@@ -38,20 +38,24 @@ class OneBlock:
     def __init__(self, part: Part, number: int) -> None:
         self.part, self.block, self.number = part, part.block, number
         self._found: dict[tuple[Text, bool], Found] = {}
+        self._selections: dict[TagPath | None, Selection] = {}
 
     @property
     def members(self) -> list["OneBlock"]:
         return [self]
 
-    def select(self, tag: TagPath | None) -> Candidates:
-        return select(self.part, tag)
+    def select(self, tag: TagPath | None) -> Selection:
+        found = self._selections.get(tag)
+        if found is None:
+            found = self._selections[tag] = select(self.part, tag)
+        return found
 
     def find(self, text: Text, tag: TagPath | None) -> Found:
         """Words already found are not looked up again."""
-        key = text, select(self.part, tag).takes_values
+        key = text, self.select(tag).takes_values
         found = self._found.get(key)
         if found is None:
-            found = self._found[key] = find(self.block, text, in_values=key[1])
+            found = self._found[key] = Found(self.block, text, key[1])
         return found
 
     def own(self, sites: Sites, nodes: Ints) -> Ints:
@@ -70,6 +74,13 @@ class OneBlock:
 
     def flags(self, nodes: Ints) -> Ints:
         return self.block.flags.take(nodes)
+
+    def records(self, nodes: Ints) -> Ints:
+        return self.block.records(nodes)
+
+    def places(self, nodes: Ints) -> Ints:
+        """Numbers by which what lies in an element directly follows it; -1 if there are none."""
+        return self.block.holders(nodes)
 
     def split(self, nodes: Ints) -> list[tuple["OneBlock", Ints]]:
         """Ascending nodes by block, as that block's own."""
@@ -169,6 +180,12 @@ class Stitched:
         flags[among(nodes, with_text)] &= ~Flag.TEXTLESS
         return flags
 
+    def records(self, nodes: Ints) -> Ints:
+        return self.each(nodes, lambda at, own: self.whole(at, self.members[at].records(own)))
+
+    def places(self, nodes: Ints) -> Ints:
+        return np.full(len(nodes), -1)
+
     def split(self, nodes: Ints) -> list[tuple[OneBlock, Ints]]:
         cuts = nodes.searchsorted(np.arange(1, len(self.members)) << _PART_BITS)
         return list(zip(self.members, np.split(nodes & _LOCAL, cuts), strict=True))
@@ -186,7 +203,7 @@ class Stitched:
 
 
 class _StitchedCandidates:
-    def __init__(self, forest: Stitched, members: list[Candidates]) -> None:
+    def __init__(self, forest: Stitched, members: Sequence[Candidates]) -> None:
         self._forest, self._members = forest, members
         self.is_empty = all(member.is_empty for member in members)
         self.nests = any(member.nests for member in members)
@@ -230,7 +247,7 @@ def forests(snapshot: Snapshot, query: Query, tag: TagPath | None) -> list[Fores
     spanned = {
         snapshot.owners[block.number].name
         for block in large
-        if any(select(block.part, each).spans_blocks for each in tags)
+        if any(block.select(each).spans_blocks for each in tags)
     }
     found: list[Forest] = []
     stitched: dict[str, list[OneBlock]] = {}

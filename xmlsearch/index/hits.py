@@ -4,26 +4,28 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Floats, Ints
+from xmlsearch.arrays import NO_INTS, Floats, Ints, counted
 from xmlsearch.documents.tagpath import TagPath
 from xmlsearch.index import ranking
-from xmlsearch.index.finding import Finder, records
-from xmlsearch.index.forests import Stitched, forests
+from xmlsearch.index.finding import Finder
+from xmlsearch.index.forests import OneBlock, Stitched, forests
 from xmlsearch.index.matching import count_each, match
 from xmlsearch.index.occurrences import Occurrences, innermost_occurrences, occurrences_in
 from xmlsearch.index.ranking import Matched, Statistics
 from xmlsearch.index.selection import select
+from xmlsearch.index.sites import Sites
 from xmlsearch.index.snapshot import Snapshot
 from xmlsearch.query import tree
 from xmlsearch.query.tree import And, Query
 
 _INDEX_BITS = 31
-_TIER_BITS = np.arange(4, dtype=np.int32) << 29
+_TIER_SHIFT = np.int32(29)
+_SORTED_WHOLE = 100  # hits; more are cut down to the best first
 _MOST_MARKED = 100  # occurrences of one word looked at in a hit that is shown
 
 
@@ -41,113 +43,121 @@ class Located(NamedTuple):
     matches: list[Match]
 
 
+class _Ranking(NamedTuple):
+    score: Floats
+    tier: Ints
+    demerit: Ints  # the lower the better
+
+
+_UNRANKED = _Ranking(np.empty(0, np.float32), NO_INTS, NO_INTS)
+
+
 class Hits:
     """Hits are numbered block by block: elements in document order, then attributes."""
 
     def __init__(self, snapshot: Snapshot, query: Query, tag: TagPath | None) -> None:
         self.snapshot, self.query, self.tag = snapshot, query, tag
         self.sought = tree.sought(query)
-        finders = (Finder(forest, tag, match) for forest in forests(snapshot, query, tag))
-        self._by_finder = {finder: match(finder, query) for finder in finders}
-        self._matched = [each for pair in self._by_finder.items() for each in self._by_block(*pair)]
-        self._firsts = [0, *accumulate(len(matched.nodes) for matched in self._matched)]
+        self._by_finder: dict[Finder, Ints] = {}
+        self._matched: list[Matched] = []
+        for forest in forests(snapshot, query, tag):
+            finder = Finder(forest, tag, match)
+            nodes, counts = match(finder, query)
+            self._by_finder[finder] = nodes
+            if len(nodes) and isinstance(forest, OneBlock):
+                self._matched.append(Matched(finder, forest, nodes, counts))
+            elif len(nodes) and isinstance(forest, Stitched):
+                nodes = forest.to_fullest_pieces(nodes, finder.sites(And(tuple(self.sought))))
+                pieces = forest.split(nodes)
+                self._matched += [Matched(finder, at, own, {}) for at, own in pieces if len(own)]
+        self._firsts = [0]
+        for matched in self._matched:
+            self._firsts.append(self._firsts[-1] + len(matched.nodes))
         self.total = self._firsts[-1]
-
-    def _by_block(self, finder: Finder, nodes: Ints) -> list[Matched]:
-        forest = finder.forest
-        if not len(nodes):
-            return []
-        if isinstance(forest, Stitched):
-            nodes = forest.to_fullest_pieces(nodes, finder.sites(And(tuple(self.sought))))
-        return [
-            Matched(finder, source, own, [source.find(text, self.tag) for text in self.sought])
-            for source, own in forest.split(nodes)
-            if len(own)
-        ]
+        self._path: Ints | None = None
+        self._ranking: _Ranking | None = None
 
     def by_part(self) -> Iterator[tuple[int, slice, Ints]]:
         """Each part that has hits: its number, the hits' numbers, and their nodes."""
         for matched, bounds in zip(self._matched, pairwise(self._firsts), strict=True):
             yield matched.source.number, slice(*bounds), matched.nodes
 
-    @cached_property
+    @property
     def path(self) -> Ints:
         """Per hit, an index into the snapshot's paths."""
-        numbers = self.snapshot.path_numbers
-        return _joined(
-            [
-                numbers[m.source.number].take(m.source.block.kind.take(m.nodes))
-                for m in self._matched
-            ]
-        )
+        if self._path is None:
+            numbers = self.snapshot.path_numbers
+            self._path = _joined(
+                [
+                    numbers[source.number].take(source.block.kind.take(nodes))
+                    for _, source, nodes, _ in self._matched
+                ]
+            )
+        return self._path
+
+    def path_counts(self) -> tuple[Ints, Ints]:
+        """The paths that have hits, ascending, and how many each has."""
+        paths = self.path.copy()
+        paths.sort()
+        return counted(paths)
 
     @property
     def score(self) -> Floats:
-        return self._ranked[0]
+        return self._ranked().score
 
     @property
     def tier(self) -> Ints:
-        return self._ranked[1]
+        return self._ranked().tier
 
-    @cached_property
-    def _ranked(self) -> tuple[Floats, Ints]:
-        if not self.total:
-            return np.empty(0, np.float32), NO_INTS
+    def _ranked(self) -> _Ranking:
+        if self._ranking is None:
+            self._ranking = self._rank() if self.total else _UNRANKED
+        return self._ranking
+
+    def _rank(self) -> _Ranking:
         statistics = self._statistics()
-        scores, tiers = zip(
-            *[ranking.bm25(each, statistics) for each in self._matched], strict=True
-        )
+        scores, tiers = zip(*[ranking.bm25(m, statistics) for m in self._matched], strict=True)
         score, tier = _joined(scores), _joined(tiers)
         clauses = self.query.queries if isinstance(self.query, And) else ()
-        required = [number for number, text in enumerate(self.sought) if text in clauses]
-        if len(required) > 1:
-            best = np.sort(self._best_of(self._merit(score, tier), ranking.RESCORED))
-            for matched, (first, after) in zip(self._matched, pairwise(self._firsts), strict=True):
-                own = best[best.searchsorted(first) : best.searchsorted(after)] - first
-                ranking.weigh_closeness(
-                    matched, required, own, score[first:after], tier[first:after]
-                )
-        return score, tier
+        if len(clauses) > 1 and len(required := [t for t in self.sought if t in clauses]) > 1:
+            is_best = np.full(self.total, self.total <= ranking.RESCORED)
+            if self.total > ranking.RESCORED:
+                is_best[_first(_demerit(score, tier), ranking.RESCORED)] = True
+            for matched, (_, own, _) in zip(self._matched, self.by_part(), strict=True):
+                ranking.weigh_closeness(matched, required, is_best[own], score[own], tier[own])
+        return _Ranking(score, tier, _demerit(score, tier))
 
     def _statistics(self) -> Statistics:
         count, average_length, share = self.snapshot.derived(_measure_candidates, self.tag)
         is_disjunction = tree.any_leaf_suffices(self.query)
-        idf = [1.0] * len(self.sought)
-        for number, text in enumerate(self.sought if len(self.sought) > 1 else ()):
-            found = [
-                (finder, finder.sites(text))
-                for finder in self._by_finder
-                if not finder.candidates.is_empty
-            ]
-            if is_disjunction:
-                having: float = sum(len(finder.nearest(sites)) for finder, sites in found)
-            else:
+        idf = dict.fromkeys(self.sought, 1.0)
+        for text in idf if len(idf) > 1 else ():
+            having = 0.0
+            for finder in self._by_finder:
+                found = [] if finder.candidates.is_empty else finder.sites(text)
+                having += (
+                    len(finder.nearest(found)) if is_disjunction else sum(map(Sites.size, found))
+                )
+            if not is_disjunction:
                 # Counting the candidates that have a common word would cost more than the search.
-                occurrences = sum(each.size for _, sites in found for each in sites)
-                having = -count * math.expm1(-occurrences * share)
-            idf[number] = ranking.inverse_frequency(count, having)
+                having = -count * math.expm1(-having * share)
+            idf[text] = ranking.inverse_frequency(count, having)
         return Statistics(idf, average_length, is_disjunction)
 
     @cached_property
     def merit(self) -> Ints:
         """Distinct integers, the greater the better: tier, then score, then the earlier hit."""
-        return self._merit(*self._ranked)
-
-    def _merit(self, score: Floats, tier: Ints) -> Ints:
-        # The bits of a non-negative float sort as it does. The last two make room for the tier.
-        merit = (score.view(np.int32) >> 2 | _TIER_BITS.take(tier)).astype(np.int64)
+        merit = (~self._ranked().demerit).astype(np.int64)
         merit <<= _INDEX_BITS
         merit += np.arange(self.total, 0, -1)
         return merit
 
     def best(self, count: int, among: Ints | None = None) -> Ints:
-        """The numbers of the best hits, best first."""
-        return self._best_of(self.merit if among is None else self.merit[among], count)
-
-    def _best_of(self, merit: Ints, count: int) -> Ints:
-        if count < len(merit):
-            merit = np.partition(merit, -count)[len(merit) - count :] if count else NO_INTS
-        return self._numbers(np.sort(merit)[::-1])
+        """The numbers of the best hits, best first. `among` is ascending."""
+        demerit = self._ranked().demerit
+        if among is None:
+            return _first(demerit, count)
+        return among.take(_first(demerit.take(among), count))
 
     def best_of_each(self, group: Ints, groups: int, count: int) -> list[list[int]]:
         """The best hits of each group, given each hit's group."""
@@ -156,19 +166,16 @@ class Hits:
             top = np.zeros(groups, np.int64)
             np.maximum.at(top, group, merit)
             filled = top.nonzero()[0]
-            numbers = self._numbers(top[filled])
+            numbers = self.total - (top[filled] & ((1 << _INDEX_BITS) - 1))
             merit[numbers] = 0
             for each, number in zip(filled.tolist(), numbers.tolist(), strict=True):
                 best[each].append(number)
         return best
 
-    def _numbers(self, merit: Ints) -> Ints:
-        return self.total - (merit & ((1 << _INDEX_BITS) - 1))
-
     @cached_property
     def record(self) -> Ints:
         """Per hit, a number that it shares with the other hits of its record."""
-        return _joined([records(m.source, m.nodes) | m.source.number << 32 for m in self._matched])
+        return _joined([m.source.records(m.nodes) | m.source.number << 32 for m in self._matched])
 
     def locate(self, numbers: Sequence[int]) -> list[Located]:
         """With the occurrences inside each hit, those of hits further in included."""
@@ -201,7 +208,7 @@ class Hits:
 
     def count(self, query: Query) -> int:
         """The total of another query, whose `tag:` scopes are among this one's, under this tag."""
-        return sum(len(match(finder, query)) for finder in self._by_finder)
+        return sum(len(match(finder, query).nodes) for finder in self._by_finder)
 
     def count_each(self, additions: Sequence[Query]) -> list[int]:
         """This query's total with each word, phrase or condition added in turn."""
@@ -211,6 +218,23 @@ class Hits:
             if len(nodes)
         ]
         return list(map(sum, zip([0] * len(additions), *counts, strict=True)))
+
+
+def _demerit(score: Floats, tier: Ints) -> Ints:
+    # The bits of a non-negative float sort as it does. The last two make room for the tier.
+    merit = score.view(np.int32) >> 2
+    merit |= tier << _TIER_SHIFT
+    return np.invert(merit, merit)
+
+
+def _first(keys: Ints, count: int) -> Ints:
+    """Where the lowest keys are, lowest first. Of equal ones, the earlier comes first."""
+    if len(keys) <= max(count, _SORTED_WHOLE):
+        return keys.argsort(kind="stable")[:count]
+    parted = keys.copy()
+    parted.partition(count)
+    chosen = (keys <= parted[count]).nonzero()[0]
+    return chosen.take(keys.take(chosen).argsort(kind="stable")[:count])
 
 
 def _joined(parts: Sequence[Ints]) -> Ints:

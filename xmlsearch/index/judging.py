@@ -1,4 +1,4 @@
-"""Whether some candidates satisfy a query, given which of its parts each has."""
+"""Whether some candidates satisfy a query, each judged on all that it holds."""
 
 from collections.abc import Callable
 from functools import cached_property, reduce
@@ -7,74 +7,72 @@ import numpy as np
 
 from xmlsearch.arrays import NO_INTS, Bools, Ints, among, firsts
 from xmlsearch.documents.table import Flag
-from xmlsearch.index.finding import Finder, records, running_texts
+from xmlsearch.index.finding import Finder, Matches, running_texts
+from xmlsearch.index.sites import Sites
 from xmlsearch.query import tree
-from xmlsearch.query.tree import And, InRecord, Not, Or, Query, Scope
+from xmlsearch.query.tree import And, InRecord, Junction, Not, Query, Scope
 
-_ALL = slice(None)
+_MOST_KEPT = 8  # counts, each as long as the rows
 
 
 class Judge:
     def __init__(self, finder: Finder, rows: Ints) -> None:
         self._finder, self._rows = finder, rows
         self._count = finder.forest.counter(rows)
-        self._conditions: dict[Query, Bools] = {}
+        self._counts: dict[Sites, Ints] = {}
+        # With no tag no hit spans two records, so a container has only its own words.
+        self._containers = (
+            NO_INTS if finder.tag else (finder.forest.flags(rows) & Flag.CONTAINER).nonzero()[0]
+        )
 
     def count(self, unit: Query) -> Ints:
         """The occurrences of the unit's leaves in the whole of each row."""
-        total = np.zeros(len(self._rows), np.int64)
-        for sites in self._finder.sites(unit):
-            counts = self._count(sites)
-            if len(self._containers):
-                nodes, own = self._finder.tally(sites)
-                holding = self._containers[among(self._rows[self._containers], nodes)]
-                counts[self._containers] = 0
-                counts[holding] = own[nodes.searchsorted(self._rows[holding])]
-            total += counts
-        return total
+        found = self._finder.sites(unit)
+        if not found:
+            return np.zeros(len(self._rows), np.int64)
+        return reduce(np.add, map(self._count_sites, found))
 
-    @cached_property
-    def _containers(self) -> Ints:
-        """With no tag no hit spans two records, so a container has only its own words."""
-        if self._finder.tag is not None:
-            return NO_INTS
-        return (self._finder.forest.flags(self._rows) & Flag.CONTAINER).nonzero()[0]
+    def _count_sites(self, sites: Sites) -> Ints:
+        counts = self._count(sites)
+        if len(self._containers):
+            nodes, own = self._finder.tally(sites)
+            holding = self._containers[among(self._rows[self._containers], nodes)]
+            counts[self._containers] = 0
+            counts[holding] = own[nodes.searchsorted(self._rows[holding])]
+        if len(self._counts) < _MOST_KEPT:
+            self._counts[sites] = counts
+        return counts
 
-    def satisfied(
-        self, query: Query, has: Callable[[Query], Bools], part: Ints | slice = _ALL
-    ) -> Bools:
-        """For a part of the rows. `has` answers for units; conditions are judged on whole text."""
+    def matches(self, is_hit: Bools) -> Matches:
+        hits = is_hit.nonzero()[0]
+        counts = {sites: counts.take(hits) for sites, counts in self._counts.items()}
+        return Matches(self._rows.take(hits), counts)
+
+    def satisfied(self, query: Query, has: Callable[[Query], Bools] | None = None) -> Bools:
+        """`has` answers for the parts that any one leaf satisfies, if not the rows themselves."""
         if tree.any_leaf_suffices(query):
-            return has(query)
-        if isinstance(query, And | Or):
-            answers = [self.satisfied(inner, has, part) for inner in query.queries]
+            return has(query) if has else self.count(query) > 0
+        if isinstance(query, Junction):
+            answers = [self.satisfied(inner, has) for inner in query.queries]
             combine = np.logical_and if isinstance(query, And) else np.logical_or
-            return reduce(combine, answers) if answers else np.ones(len(self._rows[part]), np.bool_)
-        if query not in self._conditions:
-            self._conditions[query] = self._condition(query)
-        return self._conditions[query][part]
-
-    def has(self, unit: Query) -> Bools:
-        return self.count(unit) > 0
-
-    def _condition(self, query: Query) -> Bools:
+            return reduce(combine, answers) if answers else np.ones(len(self._rows), np.bool_)
         if isinstance(query, InRecord):
             judge, row = self._of_records
-            return judge.satisfied(query.query, judge.has)[row]
+            return judge.satisfied(query.query).take(row)
         assert isinstance(query, Not)
-        return ~self.satisfied(query.query, self.has if self._finder.tag else self._has_nearby)
+        return ~self.satisfied(query.query, None if self._finder.tag else self._has_nearby)
 
     def _has_nearby(self, unit: Query) -> Bools:
         """With no tag, a word is excluded from the running text and a field from the record."""
         answers = []
         for leaf in tree.leaves(unit):
             judge, row = self._of_records if isinstance(leaf, Scope) else self._of_running_texts
-            answers.append(judge.has(leaf)[row])
+            answers.append(judge.satisfied(leaf).take(row))
         return reduce(np.logical_or, answers)
 
     @cached_property
     def _of_records(self) -> tuple["Judge", Ints]:
-        return _judge_once(self._finder.under(None), records(self._finder.forest, self._rows))
+        return _judge_once(self._finder.under(None), self._finder.forest.records(self._rows))
 
     @cached_property
     def _of_running_texts(self) -> tuple["Judge", Ints]:
@@ -84,4 +82,4 @@ class Judge:
 def _judge_once(finder: Finder, nodes: Ints) -> tuple[Judge, Ints]:
     """A judge of the nodes less their repeats, and each node's row in it."""
     is_new = firsts(nodes)
-    return Judge(finder, nodes[is_new]), is_new.cumsum() - 1
+    return Judge(finder, nodes.compress(is_new)), is_new.cumsum() - 1

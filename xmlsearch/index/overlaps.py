@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Bools, Ints, among
+from xmlsearch.arrays import NO_INTS, Bools, Ints, among, distinct, ranges
 from xmlsearch.index.finding import Finder
 from xmlsearch.index.sites import Sites
 
@@ -21,44 +21,56 @@ class Overlaps(NamedTuple):
         return np.bincount(self.which[is_hit], minlength=len(self.node)) > 0
 
 
-def find_overlaps(finder: Finder, found: list[Sites]) -> Overlaps | None:
+def find_overlaps(finder: Finder, found: list[Sites], rows: Ints) -> Overlaps | None:
+    """Only for inner candidates among the ascending rows; None if there is no such overlap."""
     if not finder.candidates.nests:
         return None
     forest, lift = finder.forest, finder.candidates.lift
     holders, pairs, count = [], [], 0
     for sites in found:
-        if crossings := sites.crossings:
-            kept, node = lift(forest.own(sites, crossings.node))
-            holder = np.full(len(crossings.node), -1)
-            holder[kept] = node
-            kept, inner = lift(forest.own(sites, crossings.owner))
-            which = crossings.which[kept]
+        node, start, end = sites.crossing
+        if not len(node):
+            continue
+        sizes = end - start
+        which = np.arange(len(node)).repeat(sizes)
+        holder = forest.own(sites, node)
+        inner = forest.own(sites, sites.block.stream.owners(ranges(start, sizes)))
+        if finder.tag:
+            kept, lifted = lift(holder)
+            holder = np.full(len(node), -1)
+            holder[kept] = lifted
             # Those with no candidate around all their words are nobody's.
-            inner = np.where(holder[which] < 0, -1, inner)
-            while len(inside := (inner != holder[which]).nonzero()[0]):
-                which, inner = which[inside], inner[inside]
-                pairs.append((which + count, inner))
-                inner = finder.around(inner)[1]
-            holders.append(holder)
-            count += len(holder)
+            owned = (holder.take(which) >= 0).nonzero()[0]
+            kept, inner = lift(inner.take(owned))
+            which = which.take(owned.take(kept))
+        while len(inside := (inner != holder.take(which)).nonzero()[0]):
+            which, inner = which.take(inside), inner.take(inside)
+            if len(listed := among(inner, rows).nonzero()[0]):
+                pairs.append((which.take(listed) + count, inner.take(listed)))
+            inner = finder.around(inner)
+        holders.append(holder)
+        count += len(holder)
     if not pairs:
         return None
     which, inner = map(np.concatenate, zip(*pairs, strict=True))
-    return Overlaps(np.concatenate([NO_INTS, *holders]), which, inner)
+    overlapping = distinct(which)
+    return Overlaps(np.concatenate(holders)[overlapping], overlapping.searchsorted(which), inner)
 
 
-def without_blocked(finder: Finder, found: list[Sites], overlaps: Overlaps) -> Ints:
-    """The hits of a query that any one occurrence satisfies."""
-    nodes = finder.nearest(found)
-    doubtful = np.unique(overlaps.node[overlaps.which])
+def without_blocked(finder: Finder, found: list[Sites], nodes: Ints) -> Ints:
+    """The hits of a query that any one occurrence satisfies, given the nearest candidates."""
+    overlaps = find_overlaps(finder, found, nodes)
+    if overlaps is None:
+        return nodes
+    doubtful = distinct(overlaps.node)
     occurrences = np.zeros(len(doubtful), np.int64)
     for having, counts in map(finder.tally, found):
         has = among(doubtful, having)
         occurrences[has] += counts[having.searchsorted(doubtful[has])]
-    is_nearest, lost = among(overlaps.inner, nodes), NO_INTS
+    lost = NO_INTS
     # Each round settles one more level, since a verdict depends only on those further in.
     while True:
-        blocked = overlaps.node[overlaps.blocked(is_nearest & ~among(overlaps.inner, lost))]
+        blocked = overlaps.node[overlaps.blocked(~among(overlaps.inner, lost))]
         left = occurrences - np.bincount(doubtful.searchsorted(blocked), minlength=len(doubtful))
         lost, before = doubtful[left == 0], lost
         if np.array_equal(lost, before):

@@ -4,12 +4,11 @@ The occurrences of a common word are never visited one by one unless they are th
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Bools, Ints, ranges
+from xmlsearch.arrays import NO_INTS, Bools, Ints, merged, ranges
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.block import Block
 
@@ -24,6 +23,9 @@ class Spans(NamedTuple):
     def take(self, chosen: Ints | Bools | slice) -> "Spans":
         return Spans(self.node[chosen], self.start[chosen], self.end[chosen])
 
+    def by_node(self) -> "Spans":
+        return self.take(self.node.argsort(kind="stable")) if len(self.node) > 1 else self
+
 
 NO_SPANS = Spans(NO_INTS, NO_INTS, NO_INTS)
 NO_POSITIONS = NO_INTS.astype(np.uint32)
@@ -36,86 +38,91 @@ def joined(parts: Sequence[Spans]) -> Spans:
     return Spans(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class Crossings(NamedTuple):
-    """The occurrences that run over a tag: the node of each, and the owner of each of its words."""
+class InValues(NamedTuple):
+    """Ranges of positions in attribute values, and any kinds of attribute that alone count."""
 
-    node: Ints
-    which: Ints
-    owner: Ints
+    start: Ints
+    end: Ints
+    kinds: Bools | None
+
+    def in_attributes(self, block: Block) -> Spans:
+        """A value is indexed once; an occurrence in it counts for each attribute that has it."""
+        uses, nodes = block.reader.attribute_values.each(block.stream.owners(self.start))
+        spans = Spans(nodes.astype(np.int64), self.start.repeat(uses), self.end.repeat(uses))
+        if len(block.spanning):
+            spans = spans.take(block.flags.take(spans.node) & Flag.REPEATED == 0)
+        if self.kinds is not None:
+            spans = spans.take(self.kinds.take(block.kind.take(spans.node)))
+        return spans
 
 
 class Rows:
-    """Some nodes of a block to count in."""
+    """Some nodes of a block to count in. Their words lie from `first` up to `after`."""
 
     def __init__(self, block: Block, nodes: Ints, textless: Bools | None = None) -> None:
         self.block, self.nodes = block, nodes
-        self.has_text = block.flags.take(nodes) & Flag.TEXTLESS == 0
+        without_text = (block.flags.take(nodes) & Flag.TEXTLESS).nonzero()[0]
+        words = block.word_counts(nodes)
+        words[without_text] = 0
+        self.first = block.first_word.take(nodes, mode="clip")
+        self.after = self.first + words
         # A container that has text in another block has none to be searched by its values.
-        self.textless = ~self.has_text if textless is None else textless
-
-    @cached_property
-    def positions(self) -> tuple[Ints, Ints]:
-        first = self.block.first_word.take(self.nodes, mode="clip")
-        return first, first + self.block.word_counts(self.nodes) * self.has_text
-
-    @cached_property
-    def offsets(self) -> tuple[Ints, Ints]:
-        """Of each one's tags in the text, between which those of its descendants lie."""
-        is_element = self.nodes < self.block.elements
-        tags = self.block.opening, self.block.closing
-        opening, closing = (column.take(self.nodes, mode="clip") * is_element for column in tags)
-        return opening, closing
+        self.textless = without_text if textless is None else textless.nonzero()[0]
 
 
 class Sites:
-    """Single words of the text as ascending positions, and everything else as spans by node.
+    """Single words of the text as ascending positions, and everything else as spans.
 
-    With `whole_nodes`, what occurs is the nodes themselves. An attribute then counts for any
-    element around it, whereas a word of its value counts only for one that has no text.
+    `crossing` are those of the text's spans that run over a tag. `extent` is about how many there
+    are: one in a value counts once, however many attributes have that value.
     """
 
     def __init__(
-        self, block: Block, plain: Ints, spans: Spans = NO_SPANS, *, whole_nodes: bool = False
+        self,
+        block: Block,
+        plain: Ints,
+        spans: Spans = NO_SPANS,
+        crossing: Spans = NO_SPANS,
+        values: Sequence[InValues] = (),
     ) -> None:
-        if len(spans.node) > 1 and not whole_nodes:
-            spans = spans.take(spans.node.argsort(kind="stable"))
-        self.block, self.plain, self.spans, self.whole_nodes = block, plain, spans, whole_nodes
-        self.size = len(plain) + len(spans.node)
-        self._in_text = int(spans.node.searchsorted(block.elements)) if len(spans.node) else 0
+        self.block, self.plain, self.spans = block, plain, spans
+        self.crossing, self.values = crossing, values
+        self.extent = len(plain) + len(spans.node)
+        for each in values:
+            self.extent += len(each.start)
+        self._in_attributes: Spans | None = None if values else NO_SPANS
+        self._by_node: Spans | None = None
 
-    def sources(self) -> tuple[Ints, Ints]:
-        """The node of each occurrence: of those that count anywhere, and of the words of values."""
-        split = len(self.spans.node) if self.whole_nodes else self._in_text
-        anywhere = self.spans.node[:split]
-        if len(self.plain):
-            owners = self.block.stream.owners(self.plain.astype(np.int64))
-            anywhere = np.concatenate([owners, anywhere]) if split else owners
-        return anywhere, self.spans.node[split:]
+    @property
+    def in_attributes(self) -> Spans:
+        """By attribute. They are listed only if asked for, since rows with text never need them."""
+        if self._in_attributes is None:
+            parts = [each.in_attributes(self.block) for each in self.values]
+            self._in_attributes = joined(parts).by_node()
+        return self._in_attributes
+
+    def size(self) -> int:
+        """How many occurrences there are, without listing those in attributes."""
+        lexicon, owners = self.block.reader.attribute_values, self.block.stream.owners
+        in_values = [lexicon.count(owners(each.start)) for each in self.values]
+        return len(self.plain) + len(self.spans.node) + sum(in_values)
+
+    def sources(self) -> list[Ints]:
+        """The node of each occurrence that counts for every candidate around it."""
+        owners = [self.block.stream.owners(self.plain)] if len(self.plain) else []
+        return [*owners, self.spans.node] if len(self.spans.node) else owners
 
     def starts(self) -> Ints:
         """Of the occurrences in the text, ascending."""
-        if not self._in_text:
+        if not len(self.spans.node):
             return self.plain
-        return np.sort(np.append(self.plain, self.spans.start[: self._in_text].astype(np.uint32)))
-
-    @cached_property
-    def crossings(self) -> Crossings | None:
-        if self.whole_nodes or not self._in_text:
-            return None
-        stream, (node, start, end) = self.block.stream, self.spans.take(slice(self._in_text))
-        crossing = (stream.runs(start) != stream.runs(end - 1)).nonzero()[0]
-        if not len(crossing):
-            return None
-        sizes = end[crossing] - start[crossing]
-        owners = stream.owners(ranges(start[crossing], sizes))
-        return Crossings(node[crossing], np.arange(len(crossing)).repeat(sizes), owners)
+        return merged([self.plain, self.spans.start.astype(np.uint32)])
 
     def count_in(self, rows: Rows) -> Ints:
-        counts = np.zeros(len(rows.nodes), np.int64)
+        counts = self.plain.searchsorted(rows.after)
         if len(self.plain):
-            first, after = rows.positions
-            counts = self.plain.searchsorted(after) - self.plain.searchsorted(first)
-        for chosen, first, after in self._span_ranges(rows):
+            counts -= self.plain.searchsorted(rows.first)
+        for _, chosen, first, after in self._span_ranges(rows):
             counts[chosen] += after - first
         return counts
 
@@ -130,34 +137,69 @@ class Sites:
             return ranges(first, sizes)
 
         if len(self.plain):
-            bounds = map(self.plain.searchsorted, rows.positions)
+            bounds = map(self.plain.searchsorted, (rows.first, rows.after))
             start = self.plain.take(listed(slice(None), *bounds)).astype(np.int64)
             parts.append(Spans(np.full(len(start), -1), start, start + 1))
-        parts += [self.spans.take(listed(*each)) for each in self._span_ranges(rows)]
+        for spans, chosen, first, after in self._span_ranges(rows):
+            node, start, end = spans.take(listed(chosen, first, after))
+            parts.append(Spans(node, start.astype(np.int64), end.astype(np.int64)))
         return np.concatenate(which), joined(parts)
 
-    def _span_ranges(self, rows: Rows) -> list[tuple[Ints | slice, Ints, Ints]]:
-        """For some of the rows, where their spans start and end: in the text, then in values."""
-        found: list[tuple[Ints | slice, Ints, Ints]] = []
-        split, nodes = self._in_text, self.spans.node
-        if split:
-            opening, closing = map(self._openings[:split].searchsorted, rows.offsets)
-            found.append((slice(None), opening, closing))
-        chosen = (rows.textless | self.whole_nodes).nonzero()[0] if split < len(nodes) else NO_INTS
-        if len(chosen):
-            own, openings = rows.nodes[chosen], self._openings[split:]
-            first, after = (openings.searchsorted(edge[chosen]) + split for edge in rows.offsets)
-            attributes = (own >= self.block.elements).nonzero()[0]
-            first[attributes] = nodes.searchsorted(own[attributes])
-            after[attributes] = nodes.searchsorted(own[attributes], "right")
-            found.append((chosen, first, after))
+    def _span_ranges(self, rows: Rows) -> list[tuple[Spans, Ints | slice, Ints, Ints]]:
+        """Spans by node, some of the rows, and where the spans of each start and end."""
+        found: list[tuple[Spans, Ints | slice, Ints, Ints]] = []
+        block = self.block
+        if len(self.spans.node):
+            spans = self._by_node = self._by_node or self.spans.by_node()
+            found.append((spans, slice(None), *_inside(block, spans.node, rows.nodes)))
+        chosen = self._rows_for_attributes(rows)
+        if len(chosen) and len((spans := self.in_attributes).node):
+            own = rows.nodes.take(chosen)
+            first, after = _inside(block, block.parent.take(spans.node), own)
+            attributes = (own >= block.elements).nonzero()[0]
+            first[attributes] = spans.node.searchsorted(own.take(attributes))
+            after[attributes] = spans.node.searchsorted(own.take(attributes), "right")
+            found.append((spans, chosen, first, after))
         return found
 
-    @cached_property
-    def _openings(self) -> Ints:
-        return self.block.opening.take(self.block.holders(self.spans.node))
+    def _rows_for_attributes(self, rows: Rows) -> Ints:
+        return rows.textless
 
 
-def of_nodes(block: Block, nodes: Ints) -> Sites:
-    """For ascending nodes that occur as wholes."""
-    return Sites(block, NO_POSITIONS, Spans(nodes, nodes, nodes), whole_nodes=True)
+class WholeNodes(Sites):
+    """Ascending nodes that occur as wholes.
+
+    An attribute then counts for any element around it, whereas a word of its value counts only for
+    one that has no text.
+    """
+
+    def __init__(self, block: Block, nodes: Ints) -> None:
+        elements, attributes = np.split(nodes, [nodes.searchsorted(block.elements)])
+        super().__init__(block, NO_POSITIONS, Spans(elements, elements, elements))
+        self.extent = len(nodes)
+        self._by_node, self._in_attributes = self.spans, Spans(attributes, attributes, attributes)
+
+    def sources(self) -> list[Ints]:
+        return [self.spans.node, self.in_attributes.node]
+
+    def _rows_for_attributes(self, rows: Rows) -> Ints:
+        return np.arange(len(rows.nodes))
+
+
+def united(parts: Sequence[Sites]) -> Sites:
+    if len(parts) == 1:
+        return parts[0]
+    return Sites(
+        parts[0].block,
+        merged([part.plain for part in parts]),
+        joined([part.spans for part in parts]),
+        joined([part.crossing for part in parts]),
+        [each for part in parts for each in part.values],
+    )
+
+
+def _inside(block: Block, elements: Ints, nodes: Ints) -> tuple[Ints, Ints]:
+    """For each node, the range of these ascending elements that are it or lie in it."""
+    first = elements.astype(np.int64, copy=False).searchsorted(nodes)
+    after = block.opening.take(elements).searchsorted(block.closing.take(nodes, mode="clip"))
+    return first, np.maximum(first, after)

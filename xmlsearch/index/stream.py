@@ -31,6 +31,7 @@ class Stream:
         self.size = len(self._steps)
 
     def runs(self, positions: Ints) -> Ints:
+        positions = positions.astype(np.int64, copy=False)
         runs: Ints = self._stride_runs.take(positions >> STRIDE_BITS)
         runs += self._steps.take(positions) & (STRIDE - 1)
         return runs
@@ -45,5 +46,5 @@ class Stream:
 
     def joined(self, positions: Ints) -> tuple[Ints, Ints]:
         """The ranges that positions past `size` stand for."""
-        start = self._join_starts[positions - self.size].astype(np.int64)
-        return start, start + self._join_sizes[positions - self.size]
+        start = self._join_starts.take(numbers := positions - self.size).astype(np.uint32)
+        return start, start + self._join_sizes.take(numbers)

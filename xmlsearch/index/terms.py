@@ -18,24 +18,27 @@ _ONE_CHARACTER = rb"[^\x00\x01\x80-\xbf][\x80-\xbf]*+"
 
 
 class Forms(NamedTuple):
-    """Term numbers: of the word itself, and of its looser forms by the language they hold in."""
+    """Term numbers: of the word itself, and of its looser forms by the language they hold in.
+
+    Those under None hold wherever they occur.
+    """
 
     own: Sequence[int] | Ints
     loose: dict[str | None, list[int]]
 
 
 def forms(block: Block, term: Term) -> Forms:
-    keywords = block.reader.keywords
     match term:
         case Word(spelling, "exact"):
-            number = keywords.number(keyword_term(spelling).encode())
+            number = block.reader.keywords.number(keyword_term(spelling).encode())
             return Forms([] if number is None else [number], {})
         case Word(spelling, match):
             own = spellings_of(block, fold(spelling))
             return Forms(own, _inflections(block, spelling, own) if match == "stemmed" else {})
         case Fuzzy(folded, edits):
             own = spellings_of(block, folded)
-            return Forms(own, {None: [n for n in similar(block, folded, edits) if n not in own]})
+            near = [number for number in similar(block, folded, edits) if number not in own]
+            return Forms(own, {None: near} if near else {})
         case Wildcard(pattern):
             return Forms(_expand(block, pattern), {})
 
@@ -55,17 +58,14 @@ def folded_and_spelling(term: bytes) -> tuple[str, str]:
 
 
 def _inflections(block: Block, spelling: str, own: range) -> dict[str | None, list[int]]:
-    inflections: dict[str | None, list[int]] = {}
+    inflections: dict[str | None, set[int]] = {}
     for language in block.languages:
-        numbers = {
-            number
-            for stem in _stems(language, spelling)
-            for number in block.reader.array("stem", f"{language}\0{stem}").tolist()
-            if number not in own
-        }
-        if numbers:
-            inflections[language] = list(numbers)
-    return inflections
+        for stem in _stems(language, spelling):
+            for form in block.reader.array("stem", f"{language}\0{stem}").tolist():
+                number, is_shared = divmod(form, 2)
+                if number not in own:
+                    inflections.setdefault(language if is_shared else None, set()).add(number)
+    return {language: list(numbers) for language, numbers in inflections.items()}
 
 
 @lru_cache(maxsize=256)  # each block asks in turn
@@ -88,7 +88,7 @@ def similar(block: Block, folded: str, edits: int, prefix: str = "") -> list[int
 
 def _expand(block: Block, pattern: str) -> Sequence[int] | Ints:
     keywords = block.reader.keywords
-    prefix = re.split(r"[*?]", pattern)[0]
+    prefix = pattern.partition("*")[0].partition("?")[0]
     numbers: range | Ints = keywords.starting(prefix.encode())
     if pattern != prefix + "*" and isinstance(numbers, range):
         numbers = keywords.matching(_as_regex(pattern), numbers)

@@ -20,15 +20,14 @@ IN_RECORD = "in-record"
 MOST_EDITS = 2
 OPERATORS = "AND", "OR", "NOT"
 QUOTES = '"“”„‟＂'
-_SPACE = re.compile(r"\s*")
-_OPERATOR = re.compile(rf"({'|'.join(OPERATORS)})(?![^\s(){QUOTES}])")
+_NEXT = re.compile(rf"\s*(?=({'|'.join(OPERATORS)})(?![^\s(){QUOTES}])|)")
 _MINUS = re.compile(r"(?<![^\s(:])-(?![\s)-]|$)")
 _PHRASE = re.compile(rf"(=?)[{QUOTES}]([^{QUOTES}]*)[{QUOTES}](?:~([0-9]{{1,6}}))?")
 _RANGE = re.compile(r"\[\s*([^\s\]]+)\s+(?:TO|to)\s+([^\s\]]+)\s*\]")
 # Brackets and a quote inside a word belong to it: f(x), a DOI, a Hebrew abbreviation.
 _WORD = re.compile(rf'[^\s(){QUOTES}](?:[^\s(){QUOTES}]|\([^\s()]*\)|(?<=\w)"(?=\w))*')
 _FUZZY = re.compile(r"(.*\w)~([0-9]{0,6})")
-_TAG = re.compile(rf"(?:[^\s:()\[{QUOTES}]|\[[^\]]*\])+:(?![\s)]|$)")
+_TAG = re.compile(rf"(?:[^\s:()\[{QUOTES}]++|\[[^\]]*\])++:(?![\s)]|$)")
 
 
 @dataclass
@@ -43,7 +42,7 @@ def parse_query(text: str, is_known: Callable[[TagPath], bool], *, tagged: bool)
     limits.check_length("The query", text)
     parser = _Parser(without_markers(text), is_known)
     query = parser.sequence(depth=0, tagged=tagged, enclosed=False)
-    if query and sum(isinstance(part, tree.Term) for part in tree.walk(query)) > limits.QUERY_WORDS:
+    if query and len(text) > limits.QUERY_WORDS and tree.count_terms(query) > limits.QUERY_WORDS:
         raise Refusal(f"The query is over the limit of {limits.QUERY_WORDS} words.")
     if query is None and text.strip():
         parser.notices.append("The query has no letters or digits to search for.")
@@ -53,12 +52,13 @@ def parse_query(text: str, is_known: Callable[[TagPath], bool], *, tagged: bool)
 
 
 def _joined(kind: type[And | Or], queries: list[Query | None]) -> Query | None:
-    flat = [
-        inner
+    if len(queries) == 1:
+        return queries[0]
+    flat = {
+        inner: None
         for query in filter(None, queries)
         for inner in (query.queries if isinstance(query, kind) else [query])
-    ]
-    flat = list(dict.fromkeys(flat))
+    }
     return kind(tuple(flat)) if len(flat) > 1 else next(iter(flat), None)
 
 
@@ -67,18 +67,18 @@ class _Parser:
 
     def __init__(self, text: str, is_known: Callable[[TagPath], bool]) -> None:
         self._text = text
-        self._at = 0
+        self._move(0)
         self._is_known = is_known
         self.notices: list[str] = []
         self.unknown_tags: list[str] = []
 
     def sequence(self, depth: int, tagged: bool, enclosed: bool) -> Query | None:
         queries = []
-        while self._next():
-            if self._next() != ")":
+        while self._next:
+            if self._next != ")":
                 queries.append(self._chain("OR", depth, tagged))
                 continue
-            self._at += 1
+            self._move(self._at + 1)
             if enclosed:
                 return _joined(And, queries)
             self.notices.append("A closing bracket with no opening one was ignored.")
@@ -86,27 +86,26 @@ class _Parser:
             self.notices.append("A bracket was left open, and was closed at the end.")
         return _joined(And, queries)
 
-    def _next(self) -> str:
-        self._take(_SPACE)
-        return self._text[self._at : self._at + 1]
+    def _move(self, to: int) -> None:
+        """Goes on past any white space, and notes the character and the operator that are next."""
+        found = _NEXT.match(self._text, to)
+        assert found
+        self._at = at = found.end()
+        self._next, self._operator = self._text[at : at + 1], found[1]
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        found = pattern.match(self._text, self._at)
-        self._at = found.end() if found else self._at
+        if found := pattern.match(self._text, self._at):
+            self._move(found.end())
         return found
-
-    def _operator(self) -> str:
-        found = self._next() and _OPERATOR.match(self._text, self._at)
-        return found[1] if found else ""
 
     def _chain(self, operator: str, depth: int, tagged: bool) -> Query | None:
         queries = []
         while True:
             is_or = operator == "OR"
             queries.append(self._chain("AND", depth, tagged) if is_or else self._one(depth, tagged))
-            if self._operator() != operator:
+            if self._operator != operator:
                 break
-            self._at += len(operator)
+            self._move(self._at + len(operator))
         if len(queries) > 1 and None in queries:
             self.notices.append(f"{operator} needs a word on each side, and was ignored.")
         return _joined(Or if operator == "OR" else And, queries)
@@ -116,20 +115,20 @@ class _Parser:
             raise Refusal(
                 f"The query is over the limit of {limits.QUERY_NESTING} levels of nesting."
             )
-        operator = self._operator()
-        if self._next() in ("", ")") or operator in ("AND", "OR"):
+        operator = self._operator
+        if self._next in ("", ")") or operator in ("AND", "OR"):
             return None
         if operator or _MINUS.match(self._text, self._at):
-            self._at += len(operator or "-")
+            self._move(self._at + len(operator or "-"))
             inner = self._one(depth + 1, tagged)
             if operator and inner is None:
                 self.notices.append("NOT needs a word after it, and was ignored.")
             return inner and Not(inner)
-        if self._next() == "(":
-            self._at += 1
+        if self._next == "(":
+            self._move(self._at + 1)
             return self.sequence(depth + 1, tagged, enclosed=True)
         if self._text.startswith(IN_RECORD + ":", self._at):
-            self._at += len(IN_RECORD) + 1
+            self._move(self._at + len(IN_RECORD) + 1)
             inner = self._operand(depth, tagged=False)
             return inner and InRecord(inner)
         if tag := self._tag():
@@ -138,7 +137,7 @@ class _Parser:
 
     def _operand(self, depth: int, tagged: bool) -> Query | None:
         """After a colon, OR is a word (Oregon), and a minus belongs to a number."""
-        if self._operator() or re.match(r"-[0-9]|\*(?![^\s)])", self._text[self._at :]):
+        if self._operator or re.match(r"-[0-9]|\*(?![^\s)])", self._text[self._at :]):
             notices = len(self.notices)
             query = self._phrase_or_word()
             del self.notices[notices:]
@@ -148,22 +147,23 @@ class _Parser:
     def _tag(self) -> TagPath | None:
         """The tag path before a colon, if there is one. `dc:title:fig` has two colons."""
         first = _TAG.match(self._text, self._at)
-        second = first and _TAG.match(self._text, first.end())
+        if not first:
+            return None
+        second = _TAG.match(self._text, first.end())
         for found in filter(None, [second, first]):
             path, rest = read_tag_path(self._text[self._at : found.end() - 1])
             is_prefixed = found is second and not self._text.startswith("/", found.start())
             if path and not rest and (found is first or is_prefixed) and self._is_known(path):
-                self._at = found.end()
+                self._move(found.end())
                 return path
-        if first:
-            self.unknown_tags.append(first[0][:-1])
+        self.unknown_tags.append(first[0][:-1])
         return None
 
     def _range(self, tagged: bool) -> Query | None:
         found = _RANGE.match(self._text, self._at)
         limits = found and words.read_range(found[1], found[2])
         if found and limits and tagged:
-            self._at = found.end()
+            self._move(found.end())
             return limits
         if found and " TO " in found[0]:
             self.notices.append(
@@ -173,13 +173,13 @@ class _Parser:
         return None
 
     def _phrase_or_word(self) -> Query | None:
-        match: Literal["exact", "folded"] = "exact" if self._next() == "=" else "folded"
+        match: Literal["exact", "folded"] = "exact" if self._next == "=" else "folded"
         if phrase := self._take(_PHRASE):
             found = words.read_words(phrase[2], match)
             return words.as_near(found, int(phrase[3] or 0)) if found else None
         word = self._take(_WORD)
         if not word:
-            self._at += 1
+            self._move(self._at + 1)
             self.notices.append("A quotation mark with no partner was ignored.")
             return None
         fuzzy = _FUZZY.fullmatch(word[0])

@@ -1,27 +1,27 @@
-"""What a query means, as a few small immutable types."""
+"""What a query means, as a few small immutable types.
+
+They are tuples, which are quick to make and to hash. An `operator` field keeps those of the same
+shape from being equal.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from xmlsearch.documents.tagpath import TagPath
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(NamedTuple):
     spelling: str
     match: Literal["exact", "folded", "stemmed"]
 
 
-@dataclass(frozen=True)
-class Wildcard:
+class Wildcard(NamedTuple):
     pattern: str  # folded, with * and ?
 
 
-@dataclass(frozen=True)
-class Fuzzy:
+class Fuzzy(NamedTuple):
     folded: str
     edits: int
 
@@ -29,58 +29,56 @@ class Fuzzy:
 Term = Word | Wildcard | Fuzzy
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     terms: tuple[Term, ...]
     gaps: tuple[int, ...]  # the most that may lie before each term but the first
 
 
-@dataclass(frozen=True)
-class Near:
+class Near(NamedTuple):
     """Its parts in any order, with at most `slack` other words among them."""
 
     parts: tuple[Term | Phrase, ...]
     slack: int
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(NamedTuple):
     low: float
     high: float
     in_days: bool  # the ends are yyyymmdd
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(NamedTuple):
     """`tag:query`: an element inside the candidate is a hit for the query."""
 
     tag: TagPath
     query: Query
 
 
-@dataclass(frozen=True)
-class InRecord:
+class InRecord(NamedTuple):
     query: Query
+    operator: Literal["in-record"] = "in-record"
 
 
-@dataclass(frozen=True)
-class Not:
+class Not(NamedTuple):
     query: Query
+    operator: Literal["NOT"] = "NOT"
 
 
-@dataclass(frozen=True)
-class And:
+class And(NamedTuple):
     queries: tuple[Query, ...]
+    operator: Literal["AND"] = "AND"
 
 
-@dataclass(frozen=True)
-class Or:
+class Or(NamedTuple):
     queries: tuple[Query, ...]
+    operator: Literal["OR"] = "OR"
 
 
 Text = Term | Phrase | Near
 Leaf = Text | Range | Scope
-Query = Leaf | InRecord | Not | And | Or
+Condition = InRecord | Not
+Junction = And | Or
+Query = Leaf | Condition | Junction
 
 EVERYTHING = And(())
 
@@ -102,34 +100,27 @@ def walk(query: Query) -> Iterator[Query]:
         yield from walk(child)
 
 
+def count_terms(query: Query) -> int:
+    return sum(isinstance(part, Term) for part in walk(query))
+
+
 def leaves(query: Query) -> list[Leaf]:
     """The distinct things that a candidate can have, as opposed to conditions on it."""
-    match query:
-        case And(queries) | Or(queries):
-            return list(dict.fromkeys(leaf for inner in queries for leaf in leaves(inner)))
-        case Not() | InRecord():
-            return []
-    return [query]
+    if isinstance(query, Junction):
+        return list({leaf: None for inner in query.queries for leaf in leaves(inner)})
+    return [] if isinstance(query, Condition) else [query]
 
 
 def sought(query: Query) -> list[Text]:
     """The words and phrases that are scored and marked, at any depth."""
-    if isinstance(query, Text):
-        return [query]
-    found = [sought(leaf.query) if isinstance(leaf, Scope) else [leaf] for leaf in leaves(query)]
-    return list(dict.fromkeys(text for each in found for text in each if isinstance(text, Text)))
-
-
-def units(query: Query) -> list[Query]:
-    """The largest parts that any one of their leaves satisfies."""
-    if any_leaf_suffices(query):
-        return [query]
-    if isinstance(query, And | Or):
-        return list(dict.fromkeys(unit for inner in query.queries for unit in units(inner)))
-    return []
+    if isinstance(query, Junction):
+        return list({text: None for inner in query.queries for text in sought(inner)})
+    if isinstance(query, Scope):
+        return sought(query.query)
+    return [query] if isinstance(query, Text) else []
 
 
 def any_leaf_suffices(query: Query) -> bool:
-    if isinstance(query, Or):
-        return all(map(any_leaf_suffices, query.queries))
-    return not isinstance(query, And | Not | InRecord)
+    if isinstance(query, Junction):
+        return isinstance(query, Or) and all(map(any_leaf_suffices, query.queries))
+    return not isinstance(query, Condition)

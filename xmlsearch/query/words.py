@@ -12,7 +12,7 @@ from xmlsearch.text.intervals import read_days, read_number
 # A question mark that ends a word is punctuation.
 _WILDCARDS = re.compile(r"\*|\?+(?=[\w*])")
 # Most queries are just this, and the tokenizer would be a tenth of their time.
-_PLAIN_WORDS = re.compile("[A-Za-z0-9 ]+")
+_PLAIN_WORDS = re.compile(r"(?:[A-Za-z0-9À-ÖØ-öø-ɏ]++\*?+(?: ++|\Z))++")
 _ADDRESS = re.compile("[/=]")
 _DATE = re.compile(r"\d{4}(-\d\d?){0,2}(T.*)?")
 _HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]")
@@ -22,8 +22,8 @@ def read_words(
     text: str, match: Literal["exact", "folded"], *, wildcards: bool = False
 ) -> list[tuple[Term, int]]:
     """Each term, with the most that may lie between it and the one before."""
-    if _PLAIN_WORDS.fullmatch(text):
-        return [(Word(word, match), tokenizer.PUNCTUATION) for word in text.split()]
+    if _PLAIN_WORDS.fullmatch(text) and (wildcards or "*" not in text):
+        return [(_term(word, match), tokenizer.PUNCTUATION) for word in text.split()]
     typed = text.encode()
     if wildcards and not (_ADDRESS.search(text) and "*" not in text):
         # Letters stand in for the wildcards, so that they stay inside their words.
@@ -55,19 +55,21 @@ def _term(spelling: str, match: Literal["exact", "folded"]) -> Term:
 
 
 def as_phrase(words: list[tuple[Term, int]]) -> Term | Phrase:
+    if len(words) == 1:
+        return words[0][0]
     terms, gaps = zip(*words, strict=True)
-    return Phrase(terms, gaps[1:]) if len(terms) > 1 else words[0][0]
+    return Phrase(terms, gaps[1:])
 
 
 def as_near(words: list[tuple[Term, int]], slack: int) -> Term | Phrase | Near:
     """A run of unspaced characters stays together."""
     runs: list[list[tuple[Term, int]]] = []
-    for word in words:
+    for word in words if slack else ():
         if runs and word[1] < tokenizer.PUNCTUATION:
             runs[-1].append(word)
         else:
             runs.append([word])
-    return Near(tuple(map(as_phrase, runs)), slack) if slack and runs[1:] else as_phrase(words)
+    return Near(tuple(map(as_phrase, runs)), slack) if runs[1:] else as_phrase(words)
 
 
 def as_bare_word(word: Term | Phrase, edits: int | None) -> Term | Phrase:

@@ -94,7 +94,7 @@ def _evaluate(part: Part, top: int, asked: Asked) -> Occurrences:
     if every_word_counts and tree.leaves(query):
         hits = finder.nearest(finder.sites(query))
     else:
-        hits = match(finder, query)
+        hits = match(finder, query).nodes
     holders = block.holders(hits)
     hits = hits[(holders >= top) & (holders < block.end(top))].astype(np.int64)
     found = occurrences_in(finder, query, block, hits, None)
