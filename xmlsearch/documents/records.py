@@ -95,8 +95,9 @@ def _children(element: Element) -> list[Element]:
 
 
 def _has_text(element: Element) -> bool:
-    texts = [element.text, *(child.tail for child in islice(element, 10))]
-    return any(text and not text.isspace() for text in texts)
+    if (text := element.text) and not text.isspace():
+        return True
+    return any((tail := child.tail) and not tail.isspace() for child in islice(element, 10))
 
 
 def _has_any_text(element: Element) -> bool:

@@ -126,7 +126,7 @@ def _mark_text(
     """The text with each tag's own marker, the markers' offsets, and the elements' flags."""
     raw = np.frombuffer(tags.text, np.uint8).copy()
     tag_offsets = (raw == ord(markers.TAG)).nonzero()[0]
-    followed_by_text = np.maximum.reduceat(raw, tag_offsets) > ord(" ")
+    followed_by_text = np.logical_or.reduceat(raw > ord(" "), tag_offsets)
     # One entry more than there are elements, which a root's parent of -1 reaches.
     own_text, is_container, in_running_text = np.zeros((3, len(tree.parent) + 1), np.bool_)
     own_text[:-1] = followed_by_text[tree.start_tag]

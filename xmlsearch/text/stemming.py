@@ -4,10 +4,12 @@ import threading
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
+from operator import ne
 
 import Stemmer
 
-from xmlsearch.text.folding import fold
+from xmlsearch.text.folding import fold_each
 
 _NORWEGIAN = {"nb": "no", "nn": "no", "nob": "no", "nno": "no"}
 _local = threading.local()  # a stemmer serves one thread at a time
@@ -41,10 +43,14 @@ def stems(language: str, spellings: Sequence[str]) -> tuple[list[str], list[int]
     stemmer = vars(_local)[language]
     of = [at for at, word in enumerate(spellings) if word.isascii() and word.isalpha()]
     found = stemmer.stemWords([spellings[at].lower() for at in of])
-    for at in [at for at, word in enumerate(spellings) if not word.isascii()]:
-        if not any(map(str.isdigit, word := spellings[at])):
-            forms = {unicodedata.normalize("NFKC", word).lower(), fold(word)}
-            for stem in set(map(fold, set(stemmer.stemWords(forms)))):
-                found.append(stem)
-                of.append(at)
+    others = [at for at, word in enumerate(spellings) if not word.isascii()]
+    if others := [at for at in others if not any(map(str.isdigit, spellings[at]))]:
+        words = [spellings[at] for at in others]
+        lowered = [unicodedata.normalize("NFKC", word).lower() for word in words]
+        folded = fold_each(words)
+        differs = list(map(ne, lowered, folded))
+        stemmed = fold_each(stemmer.stemWords([*lowered, *compress(folded, differs)]))
+        pairs = dict.fromkeys(zip(stemmed, [*others, *compress(others, differs)], strict=True))
+        found += [stem for stem, _ in pairs]
+        of += [at for _, at in pairs]
     return found, of

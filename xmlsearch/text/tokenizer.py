@@ -67,7 +67,7 @@ class Tokens(NamedTuple):
 def tokenize(text: bytes) -> Tokens:
     """The words of valid UTF-8."""
     text = markers.unglue(text)
-    classes = np.frombuffer(bytearray(text.translate(_BYTE_CLASSES)), np.uint8)
+    classes = np.frombuffer(bytearray(text).translate(_BYTE_CLASSES), np.uint8)
     if text.isascii():
         changes = firsts(classes)
     else:
@@ -78,9 +78,10 @@ def tokenize(text: bytes) -> Tokens:
     run_classes = classes.take(edges[:-1])
     in_word = run_classes >= _LETTER
     words = in_word.nonzero()[0]
-    between = np.concatenate([np.zeros(1, np.uint8), run_classes * ~in_word])
-    gap = np.maximum.reduceat(between, np.concatenate([[0], words + 1]))
-    return Tokens(edges.take(words), edges.take(words + 1), gap, run_classes[words] == _UNSPACED)
+    between, gap = (~in_word).nonzero()[0], np.zeros(len(words) + 1, np.uint8)
+    np.maximum.at(gap, between - np.arange(len(between)), run_classes.take(between))
+    is_unspaced = run_classes.take(words) == _UNSPACED
+    return Tokens(edges.take(words), edges[1:].take(words), gap, is_unspaced)
 
 
 def _classify_beyond_ascii(raw: Ints, classes: Ints) -> Ints:
