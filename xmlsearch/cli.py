@@ -64,10 +64,11 @@ def main() -> None:
 
 def _run_django(command: str) -> None:
     configure_process()
+    gc.disable()  # What is imported stays, so there is nothing to collect yet.
     import django
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
+    from django.core.management import execute_from_command_line, load_command_class
 
     try:
         settings.INSTALLED_APPS = (
@@ -78,6 +79,14 @@ def _run_django(command: str) -> None:
             from xmlsearch.storage.preparation import prepare
 
             prepare()
+        elif command in COMMANDS:
+            django.setup()
+            load_command_class("xmlsearch", command)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    execute_from_command_line(sys.argv)
+    gc.freeze()
+    gc.enable()
+    try:
+        execute_from_command_line(sys.argv)
+    finally:
+        gc.freeze()  # The process is ending: taking its modules apart would only delay that.

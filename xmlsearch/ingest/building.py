@@ -15,7 +15,7 @@ from xmlsearch.jobs import Progress
 from xmlsearch.jobs.pool import Pool
 from xmlsearch.limits import MB, Refusal
 from xmlsearch.storage.drafts import Draft
-from xmlsearch.storage.folder import BLOCKS, locate
+from xmlsearch.storage.folder import BLOCKS, locate, sync
 from xmlsearch.storage.packs import PackWriter
 
 Outcome = TypeVar("Outcome", covariant=True)
@@ -84,6 +84,9 @@ def build(
     def collect(leaving: int) -> None:
         for result in pool.results(leaving):
             built.include(result)
+            # While the pool is still at work, so that sealing has little left to wait for.
+            for file in result.block_files():
+                sync(locate(file))
             progress(min(1.0, built.weight / total))
 
     def hand_on(piece: Piece) -> None:

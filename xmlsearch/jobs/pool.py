@@ -19,7 +19,7 @@ from typing import Any, Generic, TypeVar
 
 from django.conf import settings
 
-from xmlsearch.jobs.processes import follow_parent
+from xmlsearch.jobs.processes import follow_parent, reuse_freed_memory
 from xmlsearch.models import Worker
 from xmlsearch.storage.drafts import Draft
 from xmlsearch.storage.folder import is_locked, locked
@@ -40,6 +40,7 @@ class Pool(Generic[Result]):
         self._submitted = 0
         self.width: int = settings.BUILD_PROCESSES if parallel else 1
         if parallel:
+            reuse_freed_memory()
             self._executor = ProcessPoolExecutor(
                 self.width, multiprocessing.get_context("fork"), follow_parent
             )
@@ -111,6 +112,7 @@ def free_part(draft: Draft) -> Path | None:
 
 def assist(draft: Draft) -> None:
     """Do the free parts of another worker's job."""
+    reuse_freed_memory()
     try:
         while path := free_part(draft):
             if _perform(path, wait=False):
