@@ -8,10 +8,10 @@ from itertools import chain
 import numpy as np
 
 from conceptemy import Path
-from xmlsearch.arrays import Ints, firsts, offsets, ranges
+from xmlsearch.arrays import Ints, offsets, ranges
 from xmlsearch.documents.table import Flag
 from xmlsearch.index import Block, Part, Snapshot
-from xmlsearch.index.summary import summary
+from xmlsearch.index.summary import masked_nodes, summary
 from xmlsearch.limits import Refusal
 
 _SAMPLES = 3
@@ -136,14 +136,23 @@ class _Examples:
 
     def __init__(self, part: Part) -> None:
         block = part.block
-        nodes = part.live(block.kind_visible[block.kind].nonzero()[0])
-        nodes = nodes[block.kind[nodes].argsort(kind="stable")]
-        self.kinds = block.kind[np.sort(nodes[firsts(block.kind[nodes])])]
-        nodes = nodes[(block.flags[nodes] & Flag.OWN_TEXT != 0) | (nodes >= block.elements)]
-        counts = np.bincount(block.kind[nodes], minlength=len(block.paths))
-        rank = ranges(np.zeros_like(counts), counts)
-        self._nodes = nodes[rank % (counts // _KEPT + 1).repeat(counts) == 0].astype(np.int32)
-        self._bounds = offsets(np.bincount(block.kind[self._nodes], minlength=len(counts)))
+        kinds = len(block.kind_visible)
+        # Sorted into three runs for each kind: with text, without, and masked.
+        run = block.kind.astype(np.min_scalar_type(3 * kinds))
+        run *= 3
+        run[: block.elements] += block.flags[: block.elements] & Flag.OWN_TEXT == 0
+        masked = masked_nodes(part)
+        run[masked] += 2 - run[masked] % 3
+        nodes = run.argsort(kind="stable")
+        bounds = run.searchsorted(np.arange(3 * kinds + 1, dtype=run.dtype), sorter=nodes)
+        starts, sizes = bounds[:-1].reshape(-1, 3)[:, :2], np.diff(bounds).reshape(-1, 3)[:, :2]
+        sizes *= block.kind_visible[:, None]
+        first = np.where(sizes, nodes.take(starts, mode="clip"), len(nodes)).min(axis=1)
+        self.kinds = block.kind[np.sort(first[first < len(nodes)])]
+        step = sizes[:, 0] // _KEPT + 1
+        kept = -(-sizes[:, 0] // step)
+        picked = starts[:, 0].repeat(kept) + ranges(np.zeros_like(kept), kept) * step.repeat(kept)
+        self._nodes, self._bounds = nodes[picked].astype(np.int32), offsets(kept)
 
     def with_text(self, kind: int) -> Ints:
         return self._nodes[self._bounds[kind] : self._bounds[kind + 1]]

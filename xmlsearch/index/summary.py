@@ -1,13 +1,12 @@
 """The path summary: counts for each path that a reader may see."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import ItemsView, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from conceptemy import MAX_VALUES, Path, PathStats
-from xmlsearch.arrays import Ints, firsts, ranges
+from xmlsearch.arrays import Ints, narrow, ranges
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.snapshot import Part, Snapshot
 from xmlsearch.index.tallies import COUNTS, tally
@@ -40,11 +39,35 @@ def _live_tally(part: Part) -> Ints:
     stored = block.file["kind.tally"].astype(np.int64).reshape(-1, len(COUNTS))
     if not part.ref.masked:
         return stored
+    return stored - tally(block, block.length, len(stored), masked_nodes(part))
+
+
+def masked_nodes(part: Part) -> Ints:
+    """The elements and attributes of the part's replaced and deleted documents."""
+    block, masked = part.block, ~part.live_slots
     owners = block.parent[block.elements :]
     first_attributes = owners.searchsorted(block.roots.astype(owners.dtype)) + block.elements
-    masked = ~part.live_slots
     nodes = [ranges(b[:-1][masked], np.diff(b)[masked]) for b in (block.roots, first_attributes)]
-    return stored - tally(block, block.length, len(stored), np.concatenate(nodes))
+    return np.concatenate(nodes)
+
+
+class _Uses:
+    """One part's counts of values, by number. They outlast changes to other parts."""
+
+    def __init__(self, part: Part) -> None:
+        self._known: dict[tuple[int, ...], tuple[Ints, Ints] | None] = {}
+
+    def of(self, part: Part, name: str, kinds: Ints) -> tuple[Ints, Ints] | None:
+        """The values of these kinds of attribute and their counts; None if there are too many."""
+        key = tuple(kinds.tolist())
+        if key not in self._known:
+            block = part.block
+            nodes = block.reader.array("tag", name.casefold())
+            nodes = part.live(nodes[np.isin(block.kind.take(nodes), kinds)])
+            nodes = nodes[block.flags.take(nodes) & Flag.REPEATED == 0]
+            values, uses = np.unique(block.value.take(nodes - block.elements), return_counts=True)
+            self._known[key] = (values, narrow(uses)) if len(values) <= MAX_VALUES else None
+        return self._known[key]
 
 
 class _Values(Mapping[str, int]):
@@ -55,25 +78,23 @@ class _Values(Mapping[str, int]):
 
     @cached_property
     def _counts(self) -> dict[str, int]:
-        counts = Counter[str]()
+        counts: dict[bytes, int] = {}
         for part, numbers in self._parts:
-            block = part.block
-            kinds = (numbers == self._path) & block.kind_visible
-            if not kinds.any():
+            kinds = ((numbers == self._path) & part.block.kind_visible).nonzero()[0]
+            if not len(kinds):
                 continue
-            nodes = block.reader.array("tag", self._name.casefold())
-            nodes = part.live(nodes[kinds.take(block.kind.take(nodes))])
-            nodes = nodes[block.flags.take(nodes) & Flag.REPEATED == 0]
-            values = np.sort(block.value.take(nodes - block.elements))
-            starts = firsts(values).nonzero()[0]
-            if len(starts) > MAX_VALUES:
+            found = part.derived(_Uses).of(part, self._name, kinds)
+            if found is None:
                 return {}
-            terms = map(block.reader.attribute_values.term, values[starts].tolist())
-            uses = np.diff(starts, append=len(values)).tolist()
-            counts.update(dict(zip(map(bytes.decode, terms), uses, strict=True)))
+            terms = map(part.block.reader.attribute_values.term, found[0].tolist())
+            for term, uses in zip(terms, found[1].tolist(), strict=True):
+                counts[term] = counts.get(term, 0) + uses
             if len(counts) > MAX_VALUES:
                 return {}
-        return dict(counts)
+        return dict(zip(map(bytes.decode, counts), counts.values(), strict=True))
+
+    def items(self) -> ItemsView[str, int]:
+        return self._counts.items()
 
     def __getitem__(self, value: str) -> int:
         return self._counts[value]
