@@ -17,6 +17,7 @@ from typing import Any
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
+from django.template import engines
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
@@ -119,6 +120,18 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         application = in_turns(under_prefix(WSGIHandler()))
-        get_resolver().url_patterns  # noqa: B018  (imports the views once, for all the processes)
+        _load_what_first_requests_need()
         gc.freeze()
+        # Oftener than a command does: what is known of a replaced snapshot has cycles.
+        gc.set_threshold(10_000, 3, 3)
         return application
+
+
+def _load_what_first_requests_need() -> None:
+    """Once, for all the processes."""
+    import pymetis  # noqa: F401
+
+    get_resolver().url_patterns  # noqa: B018  (imports the views)
+    pages = engines["jinja2"].env  # type: ignore[attr-defined]
+    for name in pages.list_templates():
+        pages.get_template(name)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from django.conf import settings
 from django.urls import get_script_prefix, reverse
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from xmlsearch.search.result import Suggestion
@@ -117,9 +117,23 @@ def by_region(suggestions: list[Suggestion]) -> list[tuple[str, list[Suggestion]
     return sorted(regions.items(), key=lambda region: not region[0])
 
 
+class _Page(Template):
+    def render(self, *arguments: Any, **names: Any) -> str:
+        context = self.new_context(dict(*arguments, **names))
+        try:
+            return "".join(self.root_render_func(context))
+        except Exception:
+            self.environment.handle_exception()
+        finally:
+            # A page's own macros refer back to its context, which may hold megabytes, and would
+            # keep it until the next garbage collection.
+            context.vars.clear()
+
+
 def environment(**options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     made = Environment(**options)
+    made.template_class = _Page
     made.globals.update(url=url, search_url=search_url, static=static, site_root=get_script_prefix)
     made.globals.update(by_region=by_region)
     made.filters.update(bar=bar, last_steps=last_steps)
