@@ -126,11 +126,15 @@ class Parser:
             _INTERNAL.search(body)
         )
         self._root: Element | None = None
-        self._parser = self._new_parser(events=())
-        if not is_whole:
+        if is_whole:
+            # A pull parser would refer to itself, and so wait for the garbage collector.
+            self._parser = self._new_parser(etree.XMLParser)
+            self._checked(self._parser.feed, body)
+        else:
             # An event for the root alone gives hold of the tree while it grows.
-            self._parser = self._new_parser(events=("start",), tag=self._root_tag(body))
-        self.feed(body)
+            root_tag = self._root_tag(body)
+            self._parser = self._new_parser(etree.XMLPullParser, events=("start",), tag=root_tag)
+            self.feed(body)
 
     def tree(self) -> Element:
         """What has been parsed so far."""
@@ -142,6 +146,7 @@ class Parser:
         return self._root
 
     def feed(self, chunk: bytes) -> None:
+        """The next chunk of a file whose head was not all of it."""
         self._checked(self._parser.feed, chunk)
         for _, element in self._parser.read_events():
             self._root = element if self._root is None else self._root
@@ -149,13 +154,13 @@ class Parser:
     def close(self) -> None:
         self._root = self._checked(self._parser.close)
 
-    def _new_parser(self, **watched: Any) -> Any:
-        parser = etree.XMLPullParser(**watched, **_PARSER_OPTIONS)
+    def _new_parser(self, kind: Callable[..., Any], **watched: Any) -> Any:
+        parser = kind(**watched, **_PARSER_OPTIONS)
         parser.resolvers.add(self._resolver)
         return parser
 
     def _root_tag(self, head: bytes) -> str:
-        self._parser = self._new_parser(events=("start",))
+        self._parser = self._new_parser(etree.XMLPullParser, events=("start",))
         for at in range(0, len(head), 4096):
             self._checked(self._parser.feed, head[at : at + 4096])
             for _, element in self._parser.read_events():

@@ -56,8 +56,11 @@ def _by_name(root: Element) -> list[Route]:
     """Entries that are called so count even when they are few, or deep in an envelope."""
     tried = set()
     for entry in islice(root.iterdescendants(*_ENTRY_TAGS), _SAMPLE):
-        route = tuple(str(step.tag) for step in entry.iterancestors())[-2::-1]
-        if len(route) < _DEEPEST_LIST and (route, entry.tag) not in tried and _is_data(entry):
+        above = list(islice(entry.iterancestors(), _DEEPEST_LIST + 1))
+        if len(above) > _DEEPEST_LIST:
+            continue
+        route = tuple(str(step.tag) for step in above)[-2::-1]
+        if (route, entry.tag) not in tried and _is_data(entry):
             tried.add((route, entry.tag))
             lists = _follow(root, route)[-1]
             entries = [child for each in lists for child in each.iterchildren(str(entry.tag))]
@@ -116,12 +119,18 @@ def _is_data(element: Element) -> bool:
     return bool(len(element) or element.attrib) and not _has_text(element)
 
 
+def _data_attributes(entry: Element) -> list[str]:
+    """The names of its attributes, if it has no text for them to be about."""
+    names = entry.keys()
+    return [] if not names or _has_any_text(entry) else names
+
+
 def _fields(entry: Element) -> int:
     """How many different things an entry states once each."""
     if _has_text(entry):
         return 0
     once = list(Counter(child.tag for child in _children(entry)).values()).count(1)
-    return once if _has_any_text(entry) else once + len(entry.attrib)
+    return once + len(_data_attributes(entry))
 
 
 def _sample(entries: list[Element]) -> list[Element]:
@@ -170,9 +179,7 @@ def _alike(children: list[Element]) -> list[Element]:
 
 
 def _field_names(entry: Element) -> set[object]:
-    return {field.tag for field in _children(entry)}.union(
-        () if _has_any_text(entry) else entry.keys()
-    )
+    return {field.tag for field in _children(entry)}.union(_data_attributes(entry))
 
 
 def _outweigh_header(entries: list[Element], children: list[Element]) -> bool:
