@@ -182,3 +182,11 @@ def test_dense_xml_is_merged_into_smaller_blocks(ingest, monkeypatch):
     monkeypatch.setattr(limits, "MERGING_MEMORY", each * 5 // 2)
     compact(collection)
     assert [len(block.slots) for block in collection.blocks.all()] == [2, 2]
+
+
+def test_merging_stops_before_positions_need_more_bytes(ingest, monkeypatch):
+    for number in range(4):
+        collection = ingest("c", {f"{number}.xml": "<a>fig yew oak</a>"})
+    monkeypatch.setattr("xmlsearch.storage.compaction._MERGED_WORDS", 7)
+    compact(collection)
+    assert [len(block.slots) for block in collection.blocks.all()] == [2, 2]

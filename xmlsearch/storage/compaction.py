@@ -17,12 +17,15 @@ from xmlsearch.storage.publishing import changing, needs_reindex
 # Each upload makes a pack. Once there are this many below this size, they become one.
 _SMALL_PACKS = 32
 _SMALL_PACK_BYTES = limits.MB // 4
+# Their positions, with those of words joined across markup, then fit in three bytes each.
+_MERGED_WORDS = 16_000_000
 
 
 class _Measured(NamedTuple):
     block: Block
     size: int  # of the XML that is not masked
     paths: int
+    words: int
     memory: int
 
 
@@ -49,8 +52,8 @@ def _measure(block: Block) -> _Measured:
     opened = index.Block(locate(block.file))
     sizes = opened.sizes
     size = sum(sizes) - sum(sizes[slot] for slot in block.masked)
-    memory = merging_memory(opened) * size // sum(sizes)
-    return _Measured(block, size, len(opened.paths), memory)
+    words, memory = (n * size // sum(sizes) for n in (opened.stream.size, merging_memory(opened)))
+    return _Measured(block, size, len(opened.paths), words, memory)
 
 
 def _runs_to_merge(blocks: list[_Measured]) -> Iterator[list[Block]]:
@@ -68,6 +71,7 @@ def _fit_together(run: list[_Measured]) -> bool:
     return (
         sum(member.size for member in run) <= limits.MERGED_BLOCK_BYTES
         and sum(member.paths for member in run) <= limits.DISTINCT_PATHS
+        and sum(member.words for member in run) <= _MERGED_WORDS
         and sum(member.memory for member in run) <= limits.MERGING_MEMORY
         and run[0].block.options == run[-1].block.options
     )
