@@ -73,7 +73,7 @@ class Finder:
             if needed is not None:
                 options.append(needed)
         if needs_all:
-            return min(options, key=_extent, default=None)
+            return min(options, key=size, default=None)
         return [sites for option in options for sites in option]
 
     def nearest(self, found: list[Sites]) -> Ints:
@@ -91,7 +91,7 @@ class Finder:
 
     def _tally(self, sites: Sites) -> Tally:
         forest, candidates = self.forest, self.candidates
-        if self.tag and not candidates.nests and candidates.count * _BISECTION_COST < sites.extent:
+        if self.tag and not candidates.nests and candidates.count * _BISECTION_COST < sites.size:
             nodes = candidates.nodes()
             counts = forest.counter(nodes)(sites)
             having = (counts > 0).nonzero()[0]
@@ -118,15 +118,25 @@ class Finder:
             outer[nested.take(kept)] = lifted
         return outer
 
+    def outermost(self, nodes: Ints) -> Ints:
+        """For each candidate, the last that its words count for."""
+        return _climb(nodes, self.around) if self.tag else self.forest.records(nodes)
 
-def _extent(found: list[Sites]) -> int:
-    return sum([sites.extent for sites in found])
+
+def size(found: list[Sites]) -> int:
+    return sum([sites.size for sites in found])
 
 
 def running_texts(forest: Forest, nodes: Ints) -> Ints:
     """The outermost element with text of its own that each node is part of, else itself."""
+    flags, parents = forest.flags, forest.parents
+    return _climb(nodes, lambda own: np.where(flags(own) & Flag.IN_RUNNING_TEXT, parents(own), -1))
+
+
+def _climb(nodes: Ints, step: Callable[[Ints], Ints]) -> Ints:
+    """Where each node has got to when its next step gives -1."""
     reached, rising = nodes.copy(), np.arange(len(nodes))
-    while len(moves := (forest.flags(nodes) & Flag.IN_RUNNING_TEXT).nonzero()[0]):
-        rising, nodes = rising.take(moves), forest.parents(nodes.take(moves))
+    while len(moves := ((outer := step(nodes)) >= 0).nonzero()[0]):
+        rising, nodes = rising.take(moves), outer.take(moves)
         reached[rising] = nodes
     return reached

@@ -11,7 +11,7 @@ import numpy as np
 from xmlsearch.arrays import NO_INTS, Ints, among, distinct, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import TagPath
-from xmlsearch.index.selection import Selection, select
+from xmlsearch.index.selection import Reach, Selection, select
 from xmlsearch.index.sites import Rows, Sites
 from xmlsearch.index.snapshot import Part, Snapshot
 from xmlsearch.index.spans import Found
@@ -37,7 +37,7 @@ class Candidates(Protocol):
 class OneBlock:
     def __init__(self, part: Part, number: int) -> None:
         self.part, self.block, self.number = part, part.block, number
-        self._found: dict[tuple[Text, bool], Found] = {}
+        self._found: dict[tuple[Text, Reach], Found] = {}
         self._selections: dict[TagPath | None, Selection] = {}
 
     @property
@@ -52,10 +52,10 @@ class OneBlock:
 
     def find(self, text: Text, tag: TagPath | None) -> Found:
         """Words already found are not looked up again."""
-        key = text, self.select(tag).takes_values
+        key = text, self.select(tag).reach
         found = self._found.get(key)
         if found is None:
-            found = self._found[key] = Found(self.block, text, key[1])
+            found = self._found[key] = Found(self.block, *key)
         return found
 
     def own(self, sites: Sites, nodes: Ints) -> Ints:

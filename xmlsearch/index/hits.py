@@ -12,13 +12,12 @@ import numpy as np
 from xmlsearch.arrays import NO_INTS, Floats, Ints, counted
 from xmlsearch.documents.tagpath import TagPath
 from xmlsearch.index import ranking
-from xmlsearch.index.finding import Finder
+from xmlsearch.index.finding import Finder, size
 from xmlsearch.index.forests import OneBlock, Stitched, forests
 from xmlsearch.index.matching import count_each, match
 from xmlsearch.index.occurrences import Occurrences, innermost_occurrences, occurrences_in
 from xmlsearch.index.ranking import Matched, Statistics
 from xmlsearch.index.selection import select
-from xmlsearch.index.sites import Sites
 from xmlsearch.index.snapshot import Snapshot
 from xmlsearch.query import tree
 from xmlsearch.query.tree import And, Query
@@ -135,9 +134,7 @@ class Hits:
             having = 0.0
             for finder in self._by_finder:
                 found = [] if finder.candidates.is_empty else finder.sites(text)
-                having += (
-                    len(finder.nearest(found)) if is_disjunction else sum(map(Sites.size, found))
-                )
+                having += len(finder.nearest(found)) if is_disjunction else size(found)
             if not is_disjunction:
                 # Counting the candidates that have a common word would cost more than the search.
                 having = -count * math.expm1(-having * share)

@@ -72,14 +72,14 @@ class Judge:
 
     @cached_property
     def _of_records(self) -> tuple["Judge", Ints]:
-        return _judge_once(self._finder.under(None), self._finder.forest.records(self._rows))
+        return judge_once(self._finder.under(None), self._finder.forest.records(self._rows))
 
     @cached_property
     def _of_running_texts(self) -> tuple["Judge", Ints]:
-        return _judge_once(self._finder, running_texts(self._finder.forest, self._rows))
+        return judge_once(self._finder, running_texts(self._finder.forest, self._rows))
 
 
-def _judge_once(finder: Finder, nodes: Ints) -> tuple[Judge, Ints]:
+def judge_once(finder: Finder, nodes: Ints) -> tuple[Judge, Ints]:
     """A judge of the nodes less their repeats, and each node's row in it."""
     is_new = firsts(nodes)
     return Judge(finder, nodes.compress(is_new)), is_new.cumsum() - 1

@@ -12,12 +12,13 @@ import numpy as np
 from xmlsearch.arrays import NO_INTS, Ints, distinct
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.finding import Finder, Matches
-from xmlsearch.index.judging import Judge
-from xmlsearch.index.outline import Outline
+from xmlsearch.index.judging import Judge, judge_once
+from xmlsearch.index.outline import Outline, Start
 from xmlsearch.index.overlaps import without_blocked
 from xmlsearch.query import tree
-from xmlsearch.query.tree import And, InRecord, Query
+from xmlsearch.query.tree import And, InRecord, Query, Text
 
+_LIFTING_COST = 4  # of an occurrence, in hits checked for being near one
 _NO_MATCHES = Matches(NO_INTS)
 
 
@@ -27,13 +28,13 @@ def match(finder: Finder, query: Query) -> Matches:
     if tree.any_leaf_suffices(query):
         found = finder.sites(query)
         return Matches(finder.forest.live(without_blocked(finder, found, finder.nearest(found))))
-    rows = _nearest_rows(finder, query)
-    if not len(rows):
+    start = _start(finder, query)
+    if not len(start.nodes):
         return _NO_MATCHES
     if finder.candidates.nests:
-        outline = Outline(finder, [rows])
+        outline = Outline(finder, [start])
         return outline.judge.matches(outline.passing(query))
-    judge = Judge(finder, rows)
+    judge = Judge(finder, start.nodes)
     return judge.matches(judge.satisfied(query))
 
 
@@ -44,7 +45,7 @@ def count_each(finder: Finder, query: Query, hits: Ints, additions: Sequence[Que
     """
     totals = {}
     if moving := _moving(finder, additions):
-        outline = Outline(finder, [_nearest_rows(finder, And((query, each))) for each in moving])
+        outline = Outline(finder, _starts(finder, query, hits, moving))
         passes = outline.passing(query, moving)
         totals = {each: passes[rows] for each, rows in zip(moving, outline.groups, strict=True)}
     if staying := [each for each in additions if each not in totals]:
@@ -65,14 +66,33 @@ def _moving(finder: Finder, additions: Sequence[Query]) -> Sequence[Query]:
     return additions if holds_records.any() else others
 
 
-def _nearest_rows(finder: Finder, query: Query) -> Ints:
-    """The candidates that could be hits, or lie in all that could, ascending."""
+def _starts(finder: Finder, query: Query, hits: Ints, additions: Sequence[Query]) -> list[Start]:
+    found = [finder.sites(each) for each in additions]
+    lifting = _LIFTING_COST * sum([sites.in_text for each in found for sites in each])
+    if len(hits) * len(additions) > lifting:
+        return [_start(finder, And((query, each))) for each in additions]
+    # A narrow query starts from its own candidates, but only where the addition is not far.
+    nodes, needed = _start(finder, query)
+    judge, row = judge_once(finder, finder.outermost(nodes))
+    # A word in a value can count for a candidate although it does not for those around that.
+    is_unsure = finder.forest.flags(nodes) & Flag.TEXTLESS != 0
+    return [
+        Start(nodes.compress((judge.count(each) > 0).take(row) | is_unsure), needed)
+        if isinstance(each, Text)
+        else Start(nodes, needed)
+        for each in additions
+    ]
+
+
+def _start(finder: Finder, query: Query) -> Start:
+    """The candidates that could be hits, or lie in all that could."""
     needed = finder.needed(query)
     if needed is not None:
-        return finder.forest.live(finder.nearest(needed)) if needed else NO_INTS
+        return Start(finder.forest.live(finder.nearest(needed)), needed)
     nodes = finder.candidates.nodes()
     if finder.tag:
-        return nodes
+        return Start(nodes, None)
     # A container can be a hit only by words of its own.
     with_words = finder.forest.live(finder.nearest(finder.sites(query)))
-    return distinct(np.append(nodes[finder.forest.flags(nodes) & Flag.CONTAINER == 0], with_words))
+    others = nodes[finder.forest.flags(nodes) & Flag.CONTAINER == 0]
+    return Start(distinct(np.append(others, with_words)), None)

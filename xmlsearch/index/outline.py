@@ -4,10 +4,11 @@ From the deepest outwards, a candidate that satisfies the query with the occurre
 hit, and takes them all. So an occurrence is reported once, at the innermost hit.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import pairwise
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from xmlsearch.documents.table import Flag
 from xmlsearch.index.finding import Finder
 from xmlsearch.index.judging import Judge
 from xmlsearch.index.overlaps import Overlaps, find_overlaps
+from xmlsearch.index.sites import Sites
 from xmlsearch.query import tree
 from xmlsearch.query.tree import EVERYTHING, And, Junction, Leaf, Or, Query, Text
 
@@ -26,17 +28,39 @@ _NODE = (1 << _NODE_BITS) - 1
 Formula = Callable[[Bools], Bools]  # from what each lane has in some rows, to which of them pass
 
 
+class Start(NamedTuple):
+    """Ascending candidates and, if they are those nearest to some occurrences, these."""
+
+    nodes: Ints
+    nearest_to: list[Sites] | None
+
+
+class _Lanes:
+    """Each says which rows have one part of the query free: words, `tag:` scopes or a condition."""
+
+    def __init__(self, lanes: int, rows: int) -> None:
+        # The first cell takes what goes to no row.
+        self.cells = np.zeros(1 + lanes * rows, np.bool_)
+        self.has = self.cells[1:].reshape(lanes, rows)
+        self.targets = np.zeros((lanes, rows), np.int64)  # the cell that each passes its own to
+        self.overlaps: list[tuple[int, Overlaps]] = []
+
+    def lead(self, lane: int, rows: slice, above: Ints) -> None:
+        self.targets[lane, rows] = (
+            above + (above > 0) * (lane * self.has.shape[1]) if lane else above
+        )
+
+
 class Outline:
-    """Groups of ascending candidates, each with all those around them. Each group stands alone.
+    """Groups of candidates, each with all those around them. Each group stands alone."""
 
-    A *lane* says which rows have a part of the query free: words, `tag:` scopes or a condition.
-    """
-
-    def __init__(self, finder: Finder, groups: Sequence[Ints]) -> None:
-        self._finder = finder
-        firsts = np.arange(len(groups) + 1) << _NODE_BITS
-        keys = np.concatenate([nodes + first for nodes, first in zip(groups, firsts, strict=False)])
-        self._keys = keys = _with_enclosing(finder, keys)
+    def __init__(self, finder: Finder, starts: Sequence[Start]) -> None:
+        self._finder, self._starts = finder, starts
+        firsts = [group << _NODE_BITS for group in range(len(starts) + 1)]
+        started = np.concatenate([s.nodes + at for s, at in zip(starts, firsts, strict=False)])
+        self._keys = keys = _with_enclosing(finder, started)
+        self._is_start = np.zeros(len(keys), np.bool_)
+        self._is_start[keys.searchsorted(started)] = True
         self._nodes = nodes = keys & _NODE
         self.groups = [slice(*edges) for edges in pairwise(keys.searchsorted(firsts).tolist())]
         self.judge = Judge(finder, nodes)
@@ -52,84 +76,78 @@ class Outline:
 
     def passing(self, query: Query, additions: Sequence[Query] = ()) -> Bools:
         """Which rows are hits. With `additions`, those of each group must satisfy one more part."""
-        lanes: list[Query] = []
-        formula = _formula(query, lanes)
-        parts = [
-            (lane, part, self.judge, slice(0, len(self._keys))) for lane, part in enumerate(lanes)
-        ]
+        parts: list[Query] = []
+        formula = _formula(query, parts)
         if additions:
-            formula = _combined(np.logical_and, [formula, itemgetter(len(lanes))])
-            parts += [
-                (len(lanes), part, Judge(self._finder, self._nodes[rows]), rows)
-                for part, rows in zip(additions, self.groups, strict=True)
-                if rows.start < rows.stop
-            ]
-        # The first cell takes what goes to no row.
-        shape = len(lanes) + bool(additions), len(self._keys)
-        cells, targets = np.zeros(1 + shape[0] * shape[1], np.bool_), np.zeros(shape, np.int64)
-        has, overlaps = cells[1:].reshape(shape), []
-        for lane, part, judge, rows in parts:
-            if not tree.leaves(part):  # a condition is never used up
-                has[lane, rows] = judge.satisfied(part)
-                continue
-            is_words = isinstance(tree.leaves(part)[0], Text)
-            above = (self._above_for_words if is_words else self._above)[rows]
-            own = self._own(judge.count(part), above, rows)
-            for each in self._overlaps(part, rows):
-                np.subtract.at(own, each.node - rows.start, 1)
-                overlaps.append((lane, each))
-            has[lane, rows] = own > 0
-            targets[lane, rows] = np.where(above, above + lane * shape[1], 0) if lane else above
+            formula = _combined(np.logical_and, [formula, itemgetter(len(parts))])
+        lanes = _Lanes(len(parts) + bool(additions), len(self._keys))
+        for lane, part in enumerate(parts):
+            self._fill(lanes, lane, part, range(len(self.groups)))
+        for group, part in enumerate(additions):
+            self._fill(lanes, len(parts), part, range(group, group + 1))
         if len(self._inner):
-            self._pass_outwards(formula, cells, has, targets, overlaps)
-        return formula(has)
+            self._pass_outwards(formula, lanes)
+        return formula(lanes.has)
 
-    def _own(self, totals: Ints, above: Ints, rows: slice) -> Ints:
-        """What each row holds outside the rows in it."""
-        own = np.empty(rows.stop + 1, np.int64)
+    def _fill(self, lanes: _Lanes, lane: int, part: Query, groups: range) -> None:
+        """Says which rows of these groups have the part outside the rows in them."""
+        rows = slice(self.groups[groups[0]].start, self.groups[groups[-1]].stop)
+        if rows.start == rows.stop:
+            return
+        leaves, found = tree.leaves(part), self._finder.sites(part)
+        if not leaves:  # a condition is never used up
+            lanes.has[lane, rows] = self._judge(rows).satisfied(part)
+            return
+        above = (self._above_for_words if isinstance(leaves[0], Text) else self._above)[rows]
+        lanes.lead(lane, rows, above)
+        overlaps = self._overlaps(found, groups, rows)
+        if not overlaps and all(self._starts[group].nearest_to == found for group in groups):
+            lanes.has[lane, rows] = self._is_start[rows]
+            return
+        # Counted from 1, as `above` is.
+        totals, own = self._judge(rows).count(part), np.empty(rows.stop + 1, np.int64)
         own[rows.start + 1 :] = totals
         np.subtract.at(own, above, totals)
-        return own[rows.start + 1 :]
+        if overlaps:
+            np.subtract.at(own, overlaps.node + 1, 1)
+            lanes.overlaps.append((lane, overlaps))
+        np.greater(own[rows.start + 1 :], 0, out=lanes.has[lane, rows])
 
-    def _pass_outwards(
-        self,
-        formula: Formula,
-        cells: Bools,
-        has: Bools,
-        targets: Ints,
-        overlaps: list[tuple[int, Overlaps]],
-    ) -> None:
+    def _judge(self, rows: slice) -> Judge:
+        is_all = rows.stop - rows.start == len(self._keys)
+        return self.judge if is_all else Judge(self._finder, self._nodes[rows])
+
+    def _pass_outwards(self, formula: Formula, lanes: _Lanes) -> None:
         """Level by level, gives what a row that is no hit has free to the row around it."""
-        level = self._finder.candidates.levels(self._nodes)
+        has, level = lanes.has, self._finder.candidates.levels(self._nodes)
         inner_level = level.take(self._inner)
         by_level = self._inner.take(inner_level.argsort(kind="stable"))
         bounds = [0, *np.bincount(inner_level).cumsum().tolist()]
-        overlapped = {n for _, each in overlaps for n in level.take(each.node).tolist()}
+        overlapped = {n for _, each in lanes.overlaps for n in level.take(each.node).tolist()}
         for current in range(len(bounds) - 2, 0, -1):
-            for lane, each in overlaps if current in overlapped else ():
+            for lane, each in lanes.overlaps if current in overlapped else ():
                 counts = ~each.blocked(formula(has.take(each.inner, axis=1)))
                 has[lane, each.node[counts & (level.take(each.node) == current)]] = True
             if bounds[current] < bounds[current + 1]:
                 rows = by_level[bounds[current] : bounds[current + 1]]
                 free = has.take(rows, axis=1)
-                cells[targets.take(rows, axis=1) * (free > formula(free))] = True
+                lanes.cells[lanes.targets.take(rows, axis=1) * (free > formula(free))] = True
 
-    def _overlaps(self, part: Query, rows: slice) -> Iterator[Overlaps]:
+    def _overlaps(self, found: list[Sites], groups: range, rows: slice) -> Overlaps | None:
         """Those in some of the groups, with rows in place of nodes."""
-        found = [sites for sites in self._finder.sites(part) if len(sites.crossing.node)]
-        if not (found and len(self._inner)):
-            return
-        nodes, keys = self._nodes[rows], self._keys[rows]
-        is_one_group = rows in self.groups
-        overlaps = find_overlaps(self._finder, found, nodes if is_one_group else distinct(nodes))
+        if not any(len(sites.crossing.node) for sites in found) or not len(self._inner):
+            return None
+        nodes = self._nodes[rows]
+        overlaps = find_overlaps(self._finder, found, distinct(nodes) if groups[1:] else nodes)
         if overlaps is None:
-            return
-        firsts = distinct(keys & ~_NODE)[:, None]
+            return None
+        numbers = np.arange(len(groups))[:, None]
+        firsts = (numbers + groups.start) << _NODE_BITS
         holder, inner = (firsts + overlaps.node).ravel(), (firsts + overlaps.inner).ravel()
-        which = (overlaps.which + np.arange(len(firsts))[:, None] * len(overlaps.node)).ravel()
-        listed = among(inner, keys)
+        which = (numbers * len(overlaps.node) + overlaps.which).ravel()
+        listed = among(inner, self._keys)
         kept = distinct(which[listed])
-        yield Overlaps(
+        return Overlaps(
             self._keys.searchsorted(holder[kept]),
             kept.searchsorted(which[listed]),
             self._keys.searchsorted(inner[listed]),

@@ -128,9 +128,9 @@ def weigh_closeness(
             tier[outer], is_measured[outer] = FAR_APART, False
     measured = is_measured.nonzero()[0]
     if len(measured):
-        found = [matched.find(text).sites for text in required]
-        starts = [sites.starts() if sites else NO_POSITIONS for sites in found]
-        slack = _slack(Rows(block, nodes.take(measured)), sorted(starts, key=len))
+        rows, found = Rows(block, nodes.take(measured)), [matched.find(t).sites for t in required]
+        starts = [sites.starts(rows) if sites else NO_POSITIONS for sites in found]
+        slack = _slack(rows, sorted(starts, key=len))
         tier[measured[(slack > _HUGE) & is_huge.take(measured)]] = FAR_APART
         score[measured] *= 1 + is_best.take(measured) * _CLOSENESS_BONUS / (1 + slack)
 

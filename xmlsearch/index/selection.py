@@ -1,6 +1,7 @@
 """The candidates that a tag path names in one block."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,13 @@ from xmlsearch.text.intervals import LONGEST_VALUE, read_interval
 
 _MOST_VALUE_WORDS = 24
 _MOSTLY = 0.9
+
+
+class Reach(NamedTuple):
+    """Where words can count for some candidates."""
+
+    values: bool  # in attribute values
+    languages: tuple[str, ...]
 
 
 def select(part: Part, tag: TagPath | None) -> "Selection":
@@ -43,7 +51,11 @@ class Selection:
         self.nests = bool(self._level.max() > 1)
         self._climbs = bool(self._steps.max() > 0)
         self._is_exact = not any(step.predicates or step.position for step in tag or ())
-        self.takes_values = bool(block.file["kind.with_values"][self.kinds].any())
+        inside = self._steps >= 0
+        self.reach = Reach(
+            bool(block.file["kind.with_values"][self.kinds].any()),
+            tuple(code for code, kinds in block.languages.items() if kinds[inside].any()),
+        )
         self.count = int(block.file["kind.nodes"][self.kinds].sum())
         self.words = int(block.file["kind.words"][self.kinds].sum())
         self.spans_blocks = len(block.spanning) > 0 and self._has_spanning()

@@ -23,11 +23,12 @@ class Spans(NamedTuple):
     def take(self, chosen: Ints | Bools | slice) -> "Spans":
         return Spans(self.node[chosen], self.start[chosen], self.end[chosen])
 
-    def by_node(self) -> "Spans":
+    def ordered_by_node(self) -> "Spans":
         return self.take(self.node.argsort(kind="stable")) if len(self.node) > 1 else self
 
 
 NO_SPANS = Spans(NO_INTS, NO_INTS, NO_INTS)
+_ALL = slice(None)
 NO_POSITIONS = NO_INTS.astype(np.uint32)
 
 
@@ -70,11 +71,19 @@ class Rows:
         self.textless = without_text if textless is None else textless.nonzero()[0]
 
 
+class _Listed(NamedTuple):
+    """Some of the rows, and where among the spans those in each start and end."""
+
+    spans: Spans
+    rows: Ints | slice
+    first: Ints
+    after: Ints
+
+
 class Sites:
     """Single words of the text as ascending positions, and everything else as spans.
 
-    `crossing` are those of the text's spans that run over a tag. `extent` is about how many there
-    are: one in a value counts once, however many attributes have that value.
+    `crossing` are those of the text's spans that run over a tag.
     """
 
     def __init__(
@@ -87,42 +96,41 @@ class Sites:
     ) -> None:
         self.block, self.plain, self.spans = block, plain, spans
         self.crossing, self.values = crossing, values
-        self.extent = len(plain) + len(spans.node)
-        for each in values:
-            self.extent += len(each.start)
-        self._in_attributes: Spans | None = None if values else NO_SPANS
-        self._by_node: Spans | None = None
+        self.in_text = len(plain) + len(spans.node)
+        self._size = None if values else self.in_text
+        self._in_attributes = None if values else NO_SPANS
+        self._layers: list[Spans] | None = None
+
+    @property
+    def size(self) -> int:
+        if self._size is None:
+            lexicon, owners = self.block.reader.attribute_values, self.block.stream.owners
+            self._size = self.in_text + sum([lexicon.count(owners(v.start)) for v in self.values])
+        return self._size
 
     @property
     def in_attributes(self) -> Spans:
         """By attribute. They are listed only if asked for, since rows with text never need them."""
         if self._in_attributes is None:
             parts = [each.in_attributes(self.block) for each in self.values]
-            self._in_attributes = joined(parts).by_node()
+            self._in_attributes = joined(parts).ordered_by_node()
         return self._in_attributes
-
-    def size(self) -> int:
-        """How many occurrences there are, without listing those in attributes."""
-        lexicon, owners = self.block.reader.attribute_values, self.block.stream.owners
-        in_values = [lexicon.count(owners(each.start)) for each in self.values]
-        return len(self.plain) + len(self.spans.node) + sum(in_values)
 
     def sources(self) -> list[Ints]:
         """The node of each occurrence that counts for every candidate around it."""
         owners = [self.block.stream.owners(self.plain)] if len(self.plain) else []
         return [*owners, self.spans.node] if len(self.spans.node) else owners
 
-    def starts(self) -> Ints:
-        """Of the occurrences in the text, ascending."""
-        if not len(self.spans.node):
-            return self.plain
-        return merged([self.plain, self.spans.start.astype(np.uint32)])
+    def starts(self, rows: Rows) -> Ints:
+        """Of at least the occurrences in the rows' text, ascending."""
+        listed = [e.spans.start for e in self._in_text(rows) if np.count_nonzero(e.after - e.first)]
+        return merged([self.plain, *listed]) if listed else self.plain
 
     def count_in(self, rows: Rows) -> Ints:
         counts = self.plain.searchsorted(rows.after)
         if len(self.plain):
             counts -= self.plain.searchsorted(rows.first)
-        for _, chosen, first, after in self._span_ranges(rows):
+        for _, chosen, first, after in self._in_text(rows) + self._in_values(rows):
             counts[chosen] += after - first
         return counts
 
@@ -138,32 +146,39 @@ class Sites:
 
         if len(self.plain):
             bounds = map(self.plain.searchsorted, (rows.first, rows.after))
-            start = self.plain.take(listed(slice(None), *bounds)).astype(np.int64)
+            start = self.plain.take(listed(_ALL, *bounds)).astype(np.int64)
             parts.append(Spans(np.full(len(start), -1), start, start + 1))
-        for spans, chosen, first, after in self._span_ranges(rows):
-            node, start, end = spans.take(listed(chosen, first, after))
-            parts.append(Spans(node, start.astype(np.int64), end.astype(np.int64)))
+        for spans, chosen, first, after in self._in_text(rows) + self._in_values(rows):
+            if np.count_nonzero(after - first):
+                node, start, end = spans.take(listed(chosen, first, after))
+                parts.append(Spans(node, start.astype(np.int64), end.astype(np.int64)))
         return np.concatenate(which), joined(parts)
 
-    def _span_ranges(self, rows: Rows) -> list[tuple[Spans, Ints | slice, Ints, Ints]]:
-        """Spans by node, some of the rows, and where the spans of each start and end."""
-        found: list[tuple[Spans, Ints | slice, Ints, Ints]] = []
-        block = self.block
-        if len(self.spans.node):
-            spans = self._by_node = self._by_node or self.spans.by_node()
-            found.append((spans, slice(None), *_inside(block, spans.node, rows.nodes)))
-        chosen = self._rows_for_attributes(rows)
-        if len(chosen) and len((spans := self.in_attributes).node):
-            own = rows.nodes.take(chosen)
-            first, after = _inside(block, block.parent.take(spans.node), own)
-            attributes = (own >= block.elements).nonzero()[0]
-            first[attributes] = spans.node.searchsorted(own.take(attributes))
-            after[attributes] = spans.node.searchsorted(own.take(attributes), "right")
-            found.append((spans, chosen, first, after))
+    def _in_text(self, rows: Rows) -> list[_Listed]:
+        if self._layers is None:
+            self._layers = _in_layers(self.spans)
+        found = []
+        for spans in self._layers:
+            first, after = (
+                spans.start.searchsorted(rows.first),
+                spans.end.searchsorted(rows.after, "right"),
+            )
+            found.append(_Listed(spans, _ALL, first, np.maximum(first, after)))
         return found
 
-    def _rows_for_attributes(self, rows: Rows) -> Ints:
-        return rows.textless
+    def _in_values(self, rows: Rows) -> list[_Listed]:
+        return self._in_attributes_of(rows, rows.textless) if self.values else []
+
+    def _in_attributes_of(self, rows: Rows, chosen: Ints) -> list[_Listed]:
+        if not (len(chosen) and len((spans := self.in_attributes).node)):
+            return []
+        block, own = self.block, rows.nodes.take(chosen)
+        first, after = _inside(block, block.parent.take(spans.node).astype(np.int64), own)
+        if len(attributes := (own >= block.elements).nonzero()[0]):
+            own = own.take(attributes)
+            first[attributes] = spans.node.searchsorted(own)
+            after[attributes] = spans.node.searchsorted(own, "right")
+        return [_Listed(spans, chosen, first, after)]
 
 
 class WholeNodes(Sites):
@@ -176,14 +191,16 @@ class WholeNodes(Sites):
     def __init__(self, block: Block, nodes: Ints) -> None:
         elements, attributes = np.split(nodes, [nodes.searchsorted(block.elements)])
         super().__init__(block, NO_POSITIONS, Spans(elements, elements, elements))
-        self.extent = len(nodes)
-        self._by_node, self._in_attributes = self.spans, Spans(attributes, attributes, attributes)
+        self._size, self._in_attributes = len(nodes), Spans(attributes, attributes, attributes)
 
     def sources(self) -> list[Ints]:
         return [self.spans.node, self.in_attributes.node]
 
-    def _rows_for_attributes(self, rows: Rows) -> Ints:
-        return np.arange(len(rows.nodes))
+    def _in_text(self, rows: Rows) -> list[_Listed]:
+        return [_Listed(self.spans, _ALL, *_inside(self.block, self.spans.node, rows.nodes))]
+
+    def _in_values(self, rows: Rows) -> list[_Listed]:
+        return self._in_attributes_of(rows, np.arange(len(rows.nodes)))
 
 
 def united(parts: Sequence[Sites]) -> Sites:
@@ -198,8 +215,19 @@ def united(parts: Sequence[Sites]) -> Sites:
     )
 
 
+def _in_layers(spans: Spans) -> list[Spans]:
+    """Layers in which both the starts and the ends ascend. Mostly there is one."""
+    if len(spans.node) < 2:
+        return [spans] if len(spans.node) else []
+    layers, spans = [], spans.take(spans.start.argsort(kind="stable"))
+    while np.count_nonzero(is_inner := spans.end < np.maximum.accumulate(spans.end)):
+        layers.append(spans.take(~is_inner))
+        spans = spans.take(is_inner)
+    return [*layers, spans]
+
+
 def _inside(block: Block, elements: Ints, nodes: Ints) -> tuple[Ints, Ints]:
     """For each node, the range of these ascending elements that are it or lie in it."""
-    first = elements.astype(np.int64, copy=False).searchsorted(nodes)
+    first = elements.searchsorted(nodes)
     after = block.opening.take(elements).searchsorted(block.closing.take(nodes, mode="clip"))
     return first, np.maximum(first, after)

@@ -8,6 +8,7 @@ import numpy as np
 from xmlsearch.arrays import Bools, Ints, among, ranges
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.block import Block
+from xmlsearch.index.selection import Reach
 from xmlsearch.index.sites import NO_POSITIONS, NO_SPANS, InValues, Sites, Spans, united
 from xmlsearch.index.terms import Forms, forms
 from xmlsearch.query.tree import Near, Phrase, Term, Text
@@ -19,15 +20,15 @@ _NO_RANGES = NO_POSITIONS, NO_POSITIONS
 class Found:
     """Where a word or phrase is, in any of its forms. `sites` is None if it is nowhere."""
 
-    def __init__(self, block: Block, text: Text, in_values: bool) -> None:
-        self._block, self._in_values = block, in_values
+    def __init__(self, block: Block, text: Text, reach: Reach) -> None:
+        self._block, self._in_values = block, reach.values
         self._forms: Forms | None = None
         if isinstance(text, Term):
-            self._forms = own, loose = forms(block, text)
+            self._forms = own, loose = forms(block, text, reach.languages)
             self.sites = self._of_terms(own, loose)
         else:
             found = _phrase(block, text) if isinstance(text, Phrase) else _near(block, text)
-            self.sites = _sites(block, NO_POSITIONS, found, in_values)
+            self.sites = _sites(block, NO_POSITIONS, found, reach.values)
 
     def loose(self) -> Sites | None:
         """Only where it is an inflection or a near spelling."""
@@ -86,8 +87,8 @@ def _sites(
         spans, crossing = (
             each.take(kinds.take(block.kind.take(each.node))) for each in (spans, crossing)
         )
-    sites = Sites(block, plain, spans, crossing, values)
-    return sites if sites.extent else None
+    is_anywhere = len(plain) or len(spans.node) or values
+    return Sites(block, plain, spans, crossing, values) if is_anywhere else None
 
 
 def _locate(block: Block, start: Ints, end: Ints) -> tuple[Spans, Spans]:

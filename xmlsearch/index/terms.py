@@ -1,7 +1,7 @@
 """Which of a block's keyword terms a word, a wildcard or a misspelling stands for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,14 +27,18 @@ class Forms(NamedTuple):
     loose: dict[str | None, list[int]]
 
 
-def forms(block: Block, term: Term) -> Forms:
+def forms(block: Block, term: Term, languages: Iterable[str] | None = None) -> Forms:
+    """Inflections are sought in these languages, or in all of the block's."""
     match term:
         case Word(spelling, "exact"):
             number = block.reader.keywords.number(keyword_term(spelling).encode())
             return Forms([] if number is None else [number], {})
         case Word(spelling, match):
             own = spellings_of(block, fold(spelling))
-            return Forms(own, _inflections(block, spelling, own) if match == "stemmed" else {})
+            if match != "stemmed":
+                return Forms(own, {})
+            spoken = block.languages if languages is None else languages
+            return Forms(own, _inflections(block, spelling, own, spoken))
         case Fuzzy(folded, edits):
             own = spellings_of(block, folded)
             near = [number for number in similar(block, folded, edits) if number not in own]
@@ -57,9 +61,11 @@ def folded_and_spelling(term: bytes) -> tuple[str, str]:
     return folded, spelling or folded
 
 
-def _inflections(block: Block, spelling: str, own: range) -> dict[str | None, list[int]]:
+def _inflections(
+    block: Block, spelling: str, own: range, languages: Iterable[str]
+) -> dict[str | None, list[int]]:
     inflections: dict[str | None, set[int]] = {}
-    for language in block.languages:
+    for language in languages:
         for stem in _stems(language, spelling):
             for form in block.reader.array("stem", f"{language}\0{stem}").tolist():
                 number, is_shared = divmod(form, 2)
