@@ -16,6 +16,10 @@ Key = TypeVar("Key", bound=Hashable)
 NO_INTS: Ints = np.empty(0, np.int64)
 NO_INTS.flags.writeable = False
 
+# Once glibc has had a block this large back, it keeps smaller ones for reuse. Otherwise a broad
+# search spends a third of its time having the kernel map and clear the same megabytes again.
+np.empty(16 << 20, np.uint8)
+
 
 class Numbering(Generic[Key]):
     """Numbers things in the order they are first seen, without a Python step per item."""

@@ -8,12 +8,20 @@ import pytest
 from tests.naive_scan import Node, Scan
 from tests.shelf import Shelf
 from xmlsearch import limits
+from xmlsearch.index import bitmaps, matching
 from xmlsearch.search import Request, Search
 
 # A tiny vocabulary makes random queries hit. Some words are two others put together.
 WORDS = ["oak", "Oak", "oaks", "elm", "sun", "dial", "sundial", "Gärten", "garten", "7", "12"]
 NAMES = ["a", "b", "c"]
 SEEDS = range(int(os.environ.get("SEEDS", "12")))
+
+
+@pytest.fixture(autouse=True)
+def bitmaps_for_odd_seeds(request, monkeypatch):
+    """These trees are too small to be given bitmaps otherwise."""
+    if getattr(request.node, "callspec", None) and request.node.callspec.params["seed"] % 2:
+        monkeypatch.setattr(bitmaps, "_FEWEST", 1)
 
 
 def random_text(rng):
@@ -163,8 +171,12 @@ def test_hits_are_those_of_a_naive_scan(seed, tmp_path, monkeypatch):
     assert with_hits >= 10
 
 
-@pytest.mark.parametrize("seed", SEEDS[:4])
-def test_narrowings_counted_together_are_those_searched_alone(seed, tmp_path, monkeypatch):
+@pytest.mark.parametrize("seed", SEEDS[::3])
+@pytest.mark.parametrize("lifting_cost", [0, 1000], ids=["as broad", "as narrow"])
+def test_narrowings_counted_together_are_those_searched_alone(
+    seed, lifting_cost, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(matching, "_LIFTING_COST", lifting_cost)
     monkeypatch.setattr(limits, "BLOCK_BYTES", 1000)
     rng = random.Random(seed)
     files = {f"{number}.xml": random_document(rng).xml() for number in range(6)}

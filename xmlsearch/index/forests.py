@@ -37,6 +37,7 @@ class Candidates(Protocol):
 class OneBlock:
     def __init__(self, part: Part, number: int) -> None:
         self.part, self.block, self.number = part, part.block, number
+        self.node_bits = len(part.block.parent).bit_length()
         self._found: dict[tuple[Text, Reach], Found] = {}
         self._selections: dict[TagPath | None, Selection] = {}
 
@@ -100,6 +101,7 @@ class Stitched:
 
     def __init__(self, members: list[OneBlock]) -> None:
         self.members = members
+        self.node_bits = _PART_BITS + len(members).bit_length()
         self._index = {member.block: index for index, member in enumerate(members)}
         pieces = []
         for index, member in enumerate(members):

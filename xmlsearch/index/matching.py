@@ -18,7 +18,7 @@ from xmlsearch.index.overlaps import without_blocked
 from xmlsearch.query import tree
 from xmlsearch.query.tree import And, InRecord, Query, Text
 
-_LIFTING_COST = 4  # of an occurrence, in hits checked for being near one
+_LIFTING_COST = 4  # of an occurrence, in candidates checked for being near one
 _NO_MATCHES = Matches(NO_INTS)
 
 
@@ -67,21 +67,24 @@ def _moving(finder: Finder, additions: Sequence[Query]) -> Sequence[Query]:
 
 
 def _starts(finder: Finder, query: Query, hits: Ints, additions: Sequence[Query]) -> list[Start]:
-    found = [finder.sites(each) for each in additions]
-    lifting = _LIFTING_COST * sum([sites.in_text for each in found for sites in each])
-    if len(hits) * len(additions) > lifting:
+    """A broad query starts from each addition, and a narrow one from its own candidates."""
+    lifted = sum([sites.in_text for each in additions for sites in finder.sites(each)])
+    allowed = _LIFTING_COST * lifted // len(additions)
+    if len(hits) > allowed or len((own := _start(finder, query)).nodes) > allowed:
         return [_start(finder, And((query, each))) for each in additions]
-    # A narrow query starts from its own candidates, but only where the addition is not far.
-    nodes, needed = _start(finder, query)
+    nodes, needed = own
+    # Only those where the addition is in reach. One in a value may be, though none is in the text.
     judge, row = judge_once(finder, finder.outermost(nodes))
-    # A word in a value can count for a candidate although it does not for those around that.
     is_unsure = finder.forest.flags(nodes) & Flag.TEXTLESS != 0
-    return [
-        Start(nodes.compress((judge.count(each) > 0).take(row) | is_unsure), needed)
-        if isinstance(each, Text)
-        else Start(nodes, needed)
-        for each in additions
-    ]
+
+    def in_reach(addition: Query) -> Ints:
+        if not isinstance(addition, Text):
+            return nodes
+        is_kept = (judge.count(addition) > 0).take(row)
+        in_values = any(sites.values for sites in finder.sites(addition))
+        return nodes.compress(is_kept | is_unsure if in_values else is_kept)
+
+    return [Start(in_reach(each), needed) for each in additions]
 
 
 def _start(finder: Finder, query: Query) -> Start:

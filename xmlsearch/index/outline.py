@@ -14,16 +14,13 @@ import numpy as np
 
 from xmlsearch.arrays import Bools, Ints, among, distinct
 from xmlsearch.documents.table import Flag
+from xmlsearch.index.bitmaps import count_before
 from xmlsearch.index.finding import Finder
 from xmlsearch.index.judging import Judge
 from xmlsearch.index.overlaps import Overlaps, find_overlaps
 from xmlsearch.index.sites import Sites
 from xmlsearch.query import tree
 from xmlsearch.query.tree import EVERYTHING, And, Junction, Leaf, Or, Query, Text
-
-# A row's key is the number of its group, and then its node.
-_NODE_BITS = 48
-_NODE = (1 << _NODE_BITS) - 1
 
 Formula = Callable[[Bools], Bools]  # from what each lane has in some rows, to which of them pass
 
@@ -56,19 +53,22 @@ class Outline:
 
     def __init__(self, finder: Finder, starts: Sequence[Start]) -> None:
         self._finder, self._starts = finder, starts
-        firsts = [group << _NODE_BITS for group in range(len(starts) + 1)]
+        # A row's key is the number of its group, and then its node.
+        self._bits = bits = finder.forest.node_bits
+        firsts = [group << bits for group in range(len(starts) + 1)]
         started = np.concatenate([s.nodes + at for s, at in zip(starts, firsts, strict=False)])
-        self._keys = keys = _with_enclosing(finder, started)
-        self._is_start = np.zeros(len(keys), np.bool_)
-        self._is_start[keys.searchsorted(started)] = True
-        self._nodes = nodes = keys & _NODE
+        self._keys = keys = _with_enclosing(finder, started, (1 << bits) - 1)
+        self._nodes = nodes = keys & (1 << bits) - 1
         self.groups = [slice(*edges) for edges in pairwise(keys.searchsorted(firsts).tolist())]
         self.judge = Judge(finder, nodes)
         outer = finder.around(nodes)
         self._inner = inner = (outer >= 0).nonzero()[0]
+        rows = count_before(keys, np.concatenate([started, (keys - nodes + outer).take(inner)]))
+        self._is_start = np.zeros(len(keys), np.bool_)
+        self._is_start[rows[: len(started)]] = True
         # The row around each, counted from 1. Words in values go no further than textless rows.
         self._above = np.zeros(len(keys), np.int64)
-        self._above[inner] = keys.searchsorted((keys + (outer - nodes)).take(inner), "right")
+        self._above[inner] = rows[len(started) :] + 1
         textless = finder.forest.flags(nodes) & Flag.TEXTLESS
         self._above_for_words = self._above
         if np.count_nonzero(textless):
@@ -142,7 +142,7 @@ class Outline:
         if overlaps is None:
             return None
         numbers = np.arange(len(groups))[:, None]
-        firsts = (numbers + groups.start) << _NODE_BITS
+        firsts = (numbers + groups.start) << self._bits
         holder, inner = (firsts + overlaps.node).ravel(), (firsts + overlaps.inner).ravel()
         which = (numbers * len(overlaps.node) + overlaps.which).ravel()
         listed = among(inner, self._keys)
@@ -154,24 +154,21 @@ class Outline:
         )
 
 
-def _with_enclosing(finder: Finder, keys: Ints) -> Ints:
+def _with_enclosing(finder: Finder, keys: Ints, node_mask: int) -> Ints:
     """Adds the candidates around these, each about once.
 
     One that is not after the previous key holds that too, and is reached from there.
     """
-    nodes = keys & _NODE
-    places = keys + (finder.forest.places(nodes) - nodes)
-    reached = (keys & ~_NODE) - 1
-    np.maximum(reached[1:], places[:-1], out=reached[1:], where=places[:-1] <= places[1:])
+    nodes = keys & node_mask
+    group = keys - nodes
+    places = group + finder.forest.places(nodes)
+    reached = np.full(len(keys), -1)
+    np.maximum(places[:-1] - group[1:], -1, out=reached[1:], where=places[:-1] <= places[1:])
     layers = [keys]
-    while True:
-        keys = keys + (finder.around(nodes) - nodes)
-        rising = (keys > reached).nonzero()[0]
-        if not len(rising):
-            return distinct(np.concatenate(layers)) if len(layers) > 1 else layers[0]
-        keys, reached = keys.take(rising), reached.take(rising)
-        nodes = keys & _NODE
-        layers.append(keys)
+    while len(rising := ((outer := finder.around(nodes)) > reached).nonzero()[0]):
+        nodes, group, reached = outer.take(rising), group.take(rising), reached.take(rising)
+        layers.append(group + nodes)
+    return distinct(np.concatenate(layers)) if len(layers) > 1 else keys
 
 
 def _formula(query: Query, lanes: list[Query]) -> Formula:

@@ -140,14 +140,14 @@ def _slack(rows: Rows, starts: list[Ints]) -> Ints:
     slack = np.full(len(rows.nodes), _ENDLESS)
     if not len(starts[0]):
         return slack
-    first = starts[0].searchsorted(rows.first)
-    sizes = np.minimum(starts[0].searchsorted(rows.after) - first, _MOST_ANCHORS)
+    before = starts[0].searchsorted(rows.edges)
+    first, sizes = before[0], np.minimum(before[1] - before[0], _MOST_ANCHORS)
     anchors, row = starts[0].take(ranges(first, sizes)), np.arange(len(sizes)).repeat(sizes)
     low, high = rows.first.take(row), rows.after.take(row)
     reach, at = len(starts) - 1, anchors.astype(np.int64)
     for others in starts[1:]:
         beside = others.take(others.searchsorted(anchors) - _SIDES, mode="clip")
         distance = np.where((beside >= low) & (beside < high), np.abs(beside - at), _ENDLESS)
-        reach = np.maximum(reach, np.minimum(*distance))
+        reach = np.maximum(reach, np.minimum(distance[0], distance[1]))
     np.minimum.at(slack, row, reach - (len(starts) - 1))
     return slack

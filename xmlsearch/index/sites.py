@@ -10,6 +10,7 @@ import numpy as np
 
 from xmlsearch.arrays import NO_INTS, Bools, Ints, merged, ranges
 from xmlsearch.documents.table import Flag
+from xmlsearch.index.bitmaps import count_before
 from xmlsearch.index.block import Block
 
 
@@ -58,15 +59,16 @@ class InValues(NamedTuple):
 
 
 class Rows:
-    """Some nodes of a block to count in. Their words lie from `first` up to `after`."""
+    """Some nodes of a block to count in. `edges` has their first words, and the next after them."""
 
     def __init__(self, block: Block, nodes: Ints, textless: Bools | None = None) -> None:
         self.block, self.nodes = block, nodes
         without_text = (block.flags.take(nodes) & Flag.TEXTLESS).nonzero()[0]
         words = block.word_counts(nodes)
         words[without_text] = 0
-        self.first = block.first_word.take(nodes, mode="clip")
-        self.after = self.first + words
+        self.edges = np.empty((2, len(nodes)), np.uint32)
+        self.first = block.first_word.take(nodes, mode="clip", out=self.edges[0])
+        self.after = np.add(self.first, words, out=self.edges[1])
         # A container that has text in another block has none to be searched by its values.
         self.textless = without_text if textless is None else textless.nonzero()[0]
 
@@ -127,9 +129,8 @@ class Sites:
         return merged([self.plain, *listed]) if listed else self.plain
 
     def count_in(self, rows: Rows) -> Ints:
-        counts = self.plain.searchsorted(rows.after)
-        if len(self.plain):
-            counts -= self.plain.searchsorted(rows.first)
+        before = count_before(self.plain, rows.edges)
+        counts = before[1] - before[0]
         for _, chosen, first, after in self._in_text(rows) + self._in_values(rows):
             counts[chosen] += after - first
         return counts
@@ -145,8 +146,8 @@ class Sites:
             return ranges(first, sizes)
 
         if len(self.plain):
-            bounds = map(self.plain.searchsorted, (rows.first, rows.after))
-            start = self.plain.take(listed(_ALL, *bounds)).astype(np.int64)
+            before = count_before(self.plain, rows.edges)
+            start = self.plain.take(listed(_ALL, before[0], before[1])).astype(np.int64)
             parts.append(Spans(np.full(len(start), -1), start, start + 1))
         for spans, chosen, first, after in self._in_text(rows) + self._in_values(rows):
             if np.count_nonzero(after - first):

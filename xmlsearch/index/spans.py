@@ -7,6 +7,7 @@ import numpy as np
 
 from xmlsearch.arrays import Bools, Ints, among, ranges
 from xmlsearch.documents.table import Flag
+from xmlsearch.index.bitmaps import contains
 from xmlsearch.index.block import Block
 from xmlsearch.index.selection import Reach
 from xmlsearch.index.sites import NO_POSITIONS, NO_SPANS, InValues, Sites, Spans, united
@@ -139,13 +140,13 @@ def _phrase(block: Block, phrase: Phrase) -> Ranges:
             break
         plain, (joined_start, joined_end) = _places(block, numbers[phrase.terms[at]])
         if at > rarest:
-            kept = among(end, plain).nonzero()[0]
+            kept = contains(plain, end).nonzero()[0]
             kept, far = _with_joined((kept, end.take(kept) + 1), end, joined_start, joined_end)
             fits = (block.stream.gaps(end.take(kept)) <= phrase.gaps[at - 1]).nonzero()[0]
             start, end = start.take(kept.take(fits)), far.take(fits)
         else:
             before = start - 1
-            kept = among(before, plain).nonzero()[0]
+            kept = contains(plain, before).nonzero()[0]
             kept, far = _with_joined((kept, before.take(kept)), start, joined_end, joined_start)
             fits = (block.stream.gaps(start.take(kept)) <= phrase.gaps[at]).nonzero()[0]
             start, end = far.take(fits), end.take(kept.take(fits))
