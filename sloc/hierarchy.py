@@ -23,7 +23,6 @@ LEAF_BOUNDS = Bounds(concepts=MOST_CONCEPTS)
 LARGE_LEAF_BOUNDS = Bounds(
     concepts=MOST_CONCEPTS, arcs_per_concept=8, arcs_per_unit=0.6, fewest_units=3
 )
-LARGE_LEAF_WORDS = 300_000
 # Every change to any collection rebuilds the site's node, which only has to give an overview.
 SITE_BOUNDS = Bounds(concepts=15_000)
 # Dropping rare concepts takes away most arcs near Max(W), so a leaf needs more than the paper's 2.
@@ -32,12 +31,14 @@ INTERIOR_ALPHAS = [step / 4 for step in range(4, 13)]
 
 _MOST_LANGUAGES = 4
 _MANY_UNITS = 400
+_MANY_WORDS = 300_000
+_MANY_HOLDERS = 50_000
 _HISTOGRAM_BINS = 40
 
 
 def build_leaf(stream: Stream) -> Neighborhood:
     found = extract(stream)
-    is_large = len(stream.words) >= LARGE_LEAF_WORDS
+    is_large = len(stream.words) >= _MANY_WORDS or stream.record_starts[-1] >= _MANY_HOLDERS
     knowledge = cooccurrence.from_text(found, LARGE_LEAF_BOUNDS if is_large else LEAF_BOUNDS)
     rows = look_up(knowledge.concepts.keys, found.concepts.keys)[found.rows]
     kept = rows >= 0

@@ -11,8 +11,9 @@ from sloc import stream
 from xmlsearch.arrays import Ints, Numbering, firsts, offsets
 from xmlsearch.documents.table import Flag
 from xmlsearch.index import Block
+from xmlsearch.interning import Interner
 from xmlsearch.search.suggestions.concepts import stem_words
-from xmlsearch.slices import SliceNumbering
+from xmlsearch.strings import Strings
 from xmlsearch.text import markers, tokenizer
 from xmlsearch.text.folding import exact, fold
 
@@ -34,7 +35,7 @@ class _Words(NamedTuple):
 
 def read_stream(pieces: Sequence[tuple[Path, int]]) -> stream.Stream:
     """The words of each block's slot. Holders are the slots' elements, numbered end to end."""
-    spellings, languages = SliceNumbering(), Numbering[str]()
+    spellings, languages = Interner(), Numbering[str]()
     parts, record_starts, base = [], [], 0
     # Blocks are opened here, so that what one leaf has read of them is not kept in memory.
     blocks = {path: Block(path) for path in {path for path, _ in pieces}}
@@ -65,7 +66,7 @@ def read_stream(pieces: Sequence[tuple[Path, int]]) -> stream.Stream:
         record_starts.append(np.flatnonzero(record == elements) + base)
         base += len(elements)
     words, is_unspaced, gaps, language, holders = map(np.concatenate, zip(*parts, strict=True))
-    spelt = [exact(spelling.decode()) for spelling in spellings.numbering.items]
+    spelt = [exact(spelling.decode()) for spelling in spellings.strings.tolist()]
     unspaced = np.zeros(len(spelt), np.bool_)
     unspaced[words[is_unspaced]] = True
     return stream.Stream(
@@ -103,14 +104,14 @@ def _outermost(block: Block, elements: Ints, belongs_to_parent: Ints) -> Ints:
     return above
 
 
-def _tokenize(text: bytes, spellings: SliceNumbering) -> tuple[Ints, Ints, Ints, Ints]:
+def _tokenize(text: bytes, spellings: Interner) -> tuple[Ints, Ints, Ints, Ints]:
     """Each word's spelling, whether it is unspaced, the gap before it and its offset.
 
     Letters that only markup parts are one word here, as a reader sees them.
     """
     raw = np.frombuffer(markers.unglue(text), np.uint8)
     tokens = tokenizer.tokenize(text)
-    words = spellings(text, tokens.start, tokens.end)
+    words = spellings(Strings(text, tokens.start, tokens.end))
     gaps = _GAPS[tokens.gap[:-1]]
     width = tokens.start - np.append(0, tokens.end[:-1])
     for mark, gap in _MARKS.items():
@@ -128,9 +129,9 @@ def _tokenize(text: bytes, spellings: SliceNumbering) -> tuple[Ints, Ints, Ints,
         before, after = spelt(at - 1), spelt(at)
         if _is_one_word(before, after):
             joined[at - 1], kept[at] = before + after, False
-            words[at - 1] = spellings.numbering.of(joined[at - 1].encode())
         else:
             gaps[at] = stream.PAUSE
+    words[list(joined)] = spellings(Strings.of([word.encode() for word in joined.values()]))
     return words[kept], tokens.unspaced[kept], gaps[kept], tokens.start[kept]
 
 
@@ -141,7 +142,7 @@ def _is_one_word(before: str, after: str) -> bool:
     return before[-1].isalpha() and after[0].islower() and len(after) < _LONGEST_JOIN
 
 
-def _text(block: Block, elements: Ints, low: int, high: int, spellings: SliceNumbering) -> _Words:
+def _text(block: Block, elements: Ints, low: int, high: int, spellings: Interner) -> _Words:
     words, unspaced, gaps, at = _tokenize(block.marked_text.read(low, high), spellings)
     tags = np.concatenate([block.opening[elements], block.closing[elements]])
     order = tags.argsort()
@@ -150,7 +151,7 @@ def _text(block: Block, elements: Ints, low: int, high: int, spellings: SliceNum
     return _Words(words, unspaced, gaps, at, owner_after[tags[order].searchsorted(at) - 1])
 
 
-def _values(block: Block, elements: Ints, chosen: Ints, spellings: SliceNumbering) -> _Words:
+def _values(block: Block, elements: Ints, chosen: Ints, spellings: Interner) -> _Words:
     """The attribute values of the chosen elements, each placed at its element's start tag."""
     nodes = block.attributes(int(elements[0]), int(elements[-1]) + 1)
     owners = block.parent[nodes.start : nodes.stop]
