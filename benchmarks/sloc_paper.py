@@ -29,7 +29,7 @@ def main() -> int:
         path = Path(folder, "block")
         build_block(path, list(read_pieces(file, source.name, options, lambda _: None)), options)
         block = Block(path)
-        stream = read_stream([(block, slot) for slot in range(len(block.slots))])
+        stream = read_stream([(block.file.path, slot) for slot in range(len(block.slots))])
     base = from_text(extract(stream, keep_all=True), UNBOUNDED)
     graph = base.graph()
     print(f"{base.unit_count:,} units, {graph.size:,} concepts, {len(graph.weights):,} arcs")

@@ -113,6 +113,10 @@ class Strings:
         data, starts = self._views
         return data[starts[index] : starts[index + 1] - 1].tobytes().decode()
 
+    def sizes(self) -> Ints:
+        """In bytes."""
+        return np.diff(self._starts) - 1
+
     def tolist(self) -> list[str]:
         return self.data.tobytes().decode().split("\n")[:-1]
 

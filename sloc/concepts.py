@@ -50,11 +50,10 @@ class Concepts:
 
     @cached_property
     def readability(self) -> Floats:
-        """Phrases say more than words, and nouns more than verbs and adjectives."""
-        closing = (self.closing.astype(np.float32) + 0.2) / (
-            self.occurrences.astype(np.float32) + 2
-        )
-        return np.float32(1.2) ** self.lengths * np.minimum(closing + 0.01, 0.2) ** 0.3
+        """Phrases say more than words, and nouns more than verbs, adjectives and initials."""
+        closing = (self.closing + np.float32(0.2)) / (self.occurrences + np.float32(2))
+        readability = np.float32(1.2) ** self.lengths * np.minimum(closing + 0.01, 0.2) ** 0.3
+        return np.where(self.texts.sizes() > 2, readability, readability / 3)
 
     def take(self, rows: Ints) -> Self:
         return type(self)(

@@ -21,7 +21,7 @@ BOUNDS = Bounds()
 LEAF_BOUNDS = Bounds(concepts=MOST_CONCEPTS)
 # Leaves are most of what is stored, and what is rare in a large one seldom reaches the root.
 LARGE_LEAF_BOUNDS = Bounds(
-    concepts=MOST_CONCEPTS, arcs_per_concept=8, arcs_per_unit=0.6, fewest_units=3
+    concepts=MOST_CONCEPTS, arcs_per_concept=8, arcs_per_unit=0.75, fewest_units=3
 )
 # Every change to any collection rebuilds the site's node, which only has to give an overview.
 SITE_BOUNDS = Bounds(concepts=15_000)

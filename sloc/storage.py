@@ -19,7 +19,7 @@ import zstandard
 from sloc.arrays import Ints
 
 # Raise it when the layout, or anything about how a neighborhood is worked out, changes.
-VERSION = 3
+VERSION = 4
 
 _LEVEL = 9
 _HEADER = struct.Struct("<IIQ")  # version, CRC-32, bytes that follow

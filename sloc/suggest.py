@@ -198,7 +198,9 @@ def widening(neighborhood: Neighborhood, asked: Asked, sources: list[int]) -> It
         return
     is_mate = np.array([home in regions for home in homes.take(rows).tolist()])
     merit = _scaled(_weight_to(rows, targets, weights)) + 0.5 * is_mate
-    merit *= np.log1p(concepts.units.take(rows)) * concepts.readability.take(rows)
+    # A rare concept adds few hits, and a very common one buries those that were sought.
+    merit *= np.log1p(concepts.units.take(rows)) * neighborhood.rarity.take(rows)
+    merit *= concepts.readability.take(rows)
     distinct = Distinct(asked)
     for row in rows.take(_best(merit)).tolist():
         if distinct.admits(concepts.stems[row]):

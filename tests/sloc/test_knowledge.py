@@ -75,6 +75,18 @@ def test_bounds_keep_the_strongest_arcs(tmp_path):
         assert sorted(weight for (j, _), weight in kept.items() if j == word) == strongest
 
 
+def test_a_rare_concept_may_keep_fewer_arcs(tmp_path):
+    texts = ["oak, elm, ash, yew, fir", "oak, elm", "oak, ash", "oak", "birch", "larch"]
+    kept = arcs(knowledge(tmp_path, "c", texts, replace(UNBOUNDED, arcs_per_unit=0.75)))
+    assert Counter(source for source, _ in kept) == {
+        "oak": 3,
+        "elm": 2,
+        "ash": 2,
+        "yew": 1,
+        "fir": 1,
+    }
+
+
 def regions(node):
     texts = node.knowledge.concepts.texts
     return [{texts[row] for row in node.region(at)} for at in range(node.region_count)]
@@ -108,6 +120,7 @@ def test_a_neighborhood_is_read_back_whole(planted, tmp_path, only_mapped):
     assert (regions(loaded), loaded.report) == (regions(planted.root), planted.root.report)
     assert np.array_equal(loaded.homes, planted.root.homes)
     assert not loaded.homes.flags.owndata
+    assert np.array_equal(loaded.knowledge.concepts.keys, planted.root.knowledge.concepts.keys)
 
 
 @pytest.mark.parametrize("kept", [0, 10, -8])

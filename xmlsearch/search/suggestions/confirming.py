@@ -20,7 +20,7 @@ SHOWN = 8
 FEW_HITS = 5
 
 # For each round of counting: how many suggestions make it needless, and its spare offers.
-_ROUNDS = (SHOWN, 0), (5, 2)
+_ROUNDS = (SHOWN, 0), (6, 2)
 _ALTERNATIVES = re.compile(r'(\w+|"[\w -]+")( OR (\w+|"[\w -]+"))*')  # need no brackets
 _LONGEST_ADDITION = 120, 14  # characters, words
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from hashlib import blake2b
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from sloc.occurrences import unpack
 from xmlsearch.arrays import Ints
 from xmlsearch.index import Block, BlockRef, CollectionIndex, Snapshot
 from xmlsearch.search.suggestions.concepts import occurs
+
+# Snapshots share a root, and so the tables that are worked out from it.
+_roots: WeakValueDictionary[Path, Neighborhood] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,8 @@ class Published:
         self.index = index
         self._folder = path.parent
         self.manifest = storage.load(path, Manifest)
-        self.root = storage.load(path.parent / self.manifest.root, Neighborhood)
+        root = path.parent / self.manifest.root
+        self.root = _roots.setdefault(root, _roots.get(root) or storage.load(root, Neighborhood))
         leaves = self.manifest.leaves
         self.occurrences = cache(
             lambda leaf: load_occurrences(path.parent / leaves[leaf]) if leaf >= 0 else None

@@ -13,8 +13,9 @@ from xmlsearch.index import Block
 from xmlsearch.index.hits import Hits
 from xmlsearch.search.suggestions.published import Published
 
-_BEST_HITS = 50
-_SAMPLED_HITS = 50, 240  # the fewest, if they are long, and the most
+_FEWEST_HITS = 50  # and all that are taken of graded ones
+_MOST_HITS = 240
+_SHORT_FIELDS = 120
 _SAMPLED_WORDS = 6_000
 _CONCEPTS_A_HIT = 200
 _CONCEPTS_BESIDE = 10, 30  # on each side of a hit: if there are many hits, and if few
@@ -38,20 +39,23 @@ class Sample:
         total = sum(len(run.nodes) for run in runs)
         if is_graded:
             among = [np.arange(run.first, run.first + len(run.nodes)) for run in runs]
-            numbers = hits.best(_BEST_HITS, np.concatenate(among) if total < hits.total else None)
+            numbers = hits.best(_FEWEST_HITS, np.concatenate(among) if total < hits.total else None)
             numbers.sort()
             self._scores = hits.score.take(numbers)
             self._chosen = _pick(runs, [run.first for run in runs], numbers)
-            lengths = _lengths(self._chosen)
         else:
-            fewest, most = _SAMPLED_HITS
-            self._chosen = _evenly(runs, most)
-            lengths = _lengths(self._chosen)
-            words = int(np.minimum(lengths, 2 * _CONCEPTS_A_HIT).sum())
-            if words > _SAMPLED_WORDS and total > fewest:
-                self._chosen = _evenly(runs, max(fewest, len(lengths) * _SAMPLED_WORDS // words))
-        self.size = sum(len(nodes) for _, nodes in self._chosen)
-        self.is_short = np.count_nonzero(lengths <= _SHORT_FIELD_WORDS) * 2 > len(lengths)
+            self._chosen = _evenly(runs, _MOST_HITS)
+        lengths = np.concatenate(
+            [block.length.take(nodes) for block, nodes in self._chosen], dtype=np.int64
+        )
+        self.size = len(lengths)
+        self.is_short = np.count_nonzero(lengths <= _SHORT_FIELD_WORDS) * 2 > self.size
+        if self.size > _FEWEST_HITS:
+            words = np.minimum(lengths, 2 * _CONCEPTS_A_HIT).sum()
+            most = _SHORT_FIELDS if self.is_short else self.size * _SAMPLED_WORDS // int(words)
+            if most < self.size:
+                self.size = max(most, _FEWEST_HITS)
+                self._chosen = _evenly(runs, self.size)
 
     def own_text(self) -> Evidence:
         """The concepts inside each hit."""
@@ -110,7 +114,3 @@ def _pick(runs: list[Run], firsts: list[int], numbers: Ints) -> list[tuple[Block
         for run, first, low, high in zip(runs, firsts, bounds, bounds[1:], strict=False)
         if low < high
     ]
-
-
-def _lengths(chosen: list[tuple[Block, Ints]]) -> Ints:
-    return np.concatenate([block.length.take(nodes) for block, nodes in chosen], dtype=np.int64)
