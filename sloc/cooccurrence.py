@@ -104,7 +104,7 @@ def _assemble(
     for pairs in runs:
         weights = arc_weights(concepts, unit_count, *pairs)
         kept = np.flatnonzero((pairs[0] != pairs[1]) & (weights > 0))
-        if bounds.arcs_per_concept < len(concepts):
+        if (most < len(concepts)).any():
             kept = kept[rank_within(pairs[0][kept], weights[kept]) < most[pairs[0][kept]]]
         parts.append([column[kept].astype(np.int32) for column in pairs])
     sources, targets, units, occurrences = map(np.concatenate, zip(*parts, strict=True))
