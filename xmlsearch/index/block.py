@@ -1,7 +1,7 @@
 """An open block: its table of nodes, its text and its terms."""
 
 from bisect import bisect_left, bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,6 +18,12 @@ from xmlsearch.index.stream import Stream
 from xmlsearch.text.markers import TAG, unglue, visible
 
 LONGEST_LENGTH = 0xFFFF  # words; `length` stops here, and `word_counts` does not
+
+
+@lru_cache(maxsize=2048)
+def _xpath_form(path: names.Path) -> str:
+    """With a place for each element's ordinal. No XML name has a percent sign."""
+    return "".join([f"/{name}" if name[0] == "@" else f"/{name}[%d]" for name in path])
 
 
 class Block:
@@ -204,11 +210,12 @@ class Block:
         return self.paths[self.kind.data[node]]
 
     def xpath(self, node: int) -> str:
-        chain, ordinal = self.ancestors(node), self.ordinal.data
-        return "".join(
-            f"/{name}[{ordinal[step]}]" if step < self.elements else f"/{name}"
-            for name, step in zip(self.path(node), chain, strict=True)
-        )
+        return self.xpath_along(self.ancestors(node))
+
+    def xpath_along(self, ancestors: list[int]) -> str:
+        elements = ancestors if ancestors[-1] < self.elements else ancestors[:-1]
+        ordinals = tuple(map(self.ordinal.data.__getitem__, elements))
+        return _xpath_form(self.path(ancestors[-1])) % ordinals
 
     def text(self, node: int, most: int | None = None) -> str:
         """What a node is searched by: its text or, lacking any, the attribute values in it.

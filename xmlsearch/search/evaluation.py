@@ -66,7 +66,8 @@ class Search:
 
     def count_records(self) -> int:
         record = self.hits.record if self.chosen is None else self.hits.record[self.chosen]
-        return int(np.count_nonzero(firsts(np.sort(record))))
+        # They come in a few ascending runs, which a stable sort merely merges.
+        return int(np.count_nonzero(firsts(np.sort(record, kind="stable"))))
 
     def page(self, offset: int, limit: int) -> list[int]:
         """The numbers of some of the hits, best first."""
@@ -97,12 +98,12 @@ class Search:
                     snapshot.owners[at].name,
                     block.slot(chain[0]).name,
                     "/".join(block.path(node)),
-                    block.xpath(node),
+                    block.xpath_along(chain),
                     title,
                     trail,
                     *snippet,
                     tier(number) == int(FAR_APART),
-                    round(score(number), 4),
+                    round(score(number) * 10_000) / 10_000,
                 )
             )
         return shown

@@ -9,12 +9,21 @@ import numpy as np
 
 import conceptemy
 from conceptemy import Context, Group, Key, Path, Structure
-from xmlsearch.arrays import Bools, Ints, distinct
+from xmlsearch.arrays import Bools, Ints, Numbering, distinct
 from xmlsearch.index import Part, Snapshot
 from xmlsearch.index.hits import Hits
 from xmlsearch.index.summary import summary
 from xmlsearch.search.places import context_at, place_of
 from xmlsearch.search.result import HitGroup, PathCount
+
+_PathAndValue = tuple[int, bytes | None]  # None for an element that lacks its path's key
+
+
+class _Reach(NamedTuple):
+    """Where a hit's key is."""
+
+    attribute: str
+    steps_up: int
 
 
 class _Paths:
@@ -116,41 +125,32 @@ def _contexts(hits: Hits, at_path: Callable[[int], Context]) -> tuple[list[Conte
     contexts: list[Context] = []
     plain: list[int] = []
     keyed: dict[_Reach, list[int]] = defaultdict(list)
-    counts = np.bincount(hits.path)
-    for number in (counts > 0).nonzero()[0].tolist():
+    for number in hits.path_counts()[0].tolist():
         path, key, _ = context = at_path(number)
         if key is None:
             plain.append(number)
             contexts.append(context)
         else:
             keyed[_Reach(key.attribute, len(path) - key.step - 1)].append(number)
-    # Until its value is known, a hit with a key has the complement of the number of its reach.
-    of_path = np.empty(len(counts), np.int64)
+    # A hit with a key is marked ~n for the nth reach, until its value is known.
+    of_path = np.empty(len(hits.snapshot.paths), np.int64)
     of_path[plain] = range(len(plain))
     for number, paths in enumerate(keyed.values()):
         of_path[paths] = ~number
     of_hit = of_path.take(hits.path)
     if keyed:
-        numbers: dict[tuple[int, str | None], int] = {}
+        numbering = Numbering[_PathAndValue]()
         for where, pairs, which in _key_values(hits, of_hit, list(keyed)):
-            own = [numbers.setdefault(pair, len(plain) + len(numbers)) for pair in pairs]
-            of_hit[where] = np.array(own).take(which)
-        for number, value in numbers:
+            of_hit[where] = (numbering(pairs) + len(plain)).take(which)
+        for number, value in numbering.items:
             path, key, _ = at_path(number)
-            contexts.append(Context(path) if value is None else Context(path, key, value))
+            contexts.append(Context(path) if value is None else Context(path, key, value.decode()))
     return contexts, of_hit
-
-
-class _Reach(NamedTuple):
-    """Where a hit's key is."""
-
-    attribute: str
-    steps_up: int
 
 
 def _key_values(
     hits: Hits, marks: Ints, reaches: Sequence[_Reach]
-) -> Iterator[tuple[Ints, list[tuple[int, str | None]], Ints]]:
+) -> Iterator[tuple[Ints, list[_PathAndValue], Ints]]:
     """Batches of hits, their distinct pairs of a path and a value, and each hit's pair."""
     for at, numbers, nodes in hits.by_part():
         part, keyed = hits.snapshot.parts[at], (marks[numbers] < 0).nonzero()[0]
@@ -166,9 +166,9 @@ def _key_values(
             here += numbers.start
             packed = hits.path.take(here).astype(np.int64) << 32 | value
             found = distinct(packed)
-            pairs = (divmod(each, 1 << 32) for each in found.tolist())
-            named = [(path, term(value - 1).decode() if value else None) for path, value in pairs]
-            yield here, named, found.searchsorted(packed)
+            terms = [term(each - 1) if each else None for each in (found & 0xFFFFFFFF).tolist()]
+            pairs = list(zip((found >> 32).tolist(), terms, strict=True))
+            yield here, pairs, found.searchsorted(packed)
 
 
 def _values_of(part: Part, attribute: str) -> tuple[Ints, Ints]:

@@ -37,21 +37,22 @@ class Words(NamedTuple):
         """The byte ranges to mark in the passage, ascending and apart."""
         (_, position, _), starts, ends = self
         stretches: list[Stretch] = []
+        size = len(starts)
         for start, end, term in matches:
             first, after = start - position, end - position
-            if after <= 0 or first >= len(starts):
+            low, high = first if first > 0 else 0, after if after < size else size
+            if low >= high:
                 continue
-            words = range(max(first, 0), min(after, len(starts)))
             if isinstance(sought[term], tree.Near):
                 parts = tree.walk(sought[term])
                 wanted = {fold(part.spelling) for part in parts if isinstance(part, tree.Word)}
                 stretches += [
                     (starts[at], ends[at])
-                    for at in words
+                    for at in range(low, high)
                     if at in (first, after - 1) or self._folded(at) in wanted
                 ]
-            elif words:
-                stretches.append((starts[words[0]], ends[words[-1]]))
+            else:
+                stretches.append((starts[low], ends[high - 1]))
         if len(stretches) < 2:
             return stretches
         merged: list[Stretch] = []
