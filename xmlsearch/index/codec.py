@@ -1,6 +1,6 @@
 """A block as a write-once Whoosh segment of one document.
 
-Whoosh is extended where it is meant to be: a Format whose posting value is a packed array, and a
+Whoosh is extended where it is meant to be: Formats whose posting value is an array, and a
 Codec that keeps each field's sorted terms and their values in the block's mapped file.
 
 | Field   | Term                                     | Array                       |
@@ -15,11 +15,12 @@ A stem lists each term as twice its number, plus one if the block has it in seve
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import zstandard
 from whoosh.codec import base
 from whoosh.fields import FieldType, Schema
 from whoosh.formats import Format
@@ -65,8 +66,23 @@ class PackedArray(Format):  # type: ignore[misc]
         return value & self._mask
 
 
+class CompressedArray(Format):  # type: ignore[misc]
+    """For a long, regular array that is read whole: its differences, compressed."""
+
+    def encode(self, numbers: Ints) -> bytes:
+        differences = numbers.astype("<u4")
+        differences[1:] -= differences[:-1].copy()
+        # Their high bytes compress best side by side.
+        return zstandard.compress(differences.view(np.uint8).reshape(-1, 4).T.tobytes(), 1)
+
+    def decode_array(self, value: Ints) -> Ints:
+        planes = np.frombuffer(zstandard.decompress(value.data), np.uint8).reshape(4, -1)
+        return np.stack(list(planes), axis=1).view("<u4").cumsum(dtype=np.uint32)
+
+
 SCHEMA = Schema(
-    **{name: FieldType(PackedArray(), None) for name in ("keyword", "stem", "tag", "value")}
+    tag=FieldType(CompressedArray(), None),
+    **{name: FieldType(PackedArray(), None) for name in ("keyword", "stem", "value")},
 )
 
 
@@ -83,23 +99,32 @@ class ArrayFieldWriter(base.FieldWriter):  # type: ignore[misc]
         """
         file, pairs = self._file, sorted_pairs(owners, numbers)
         firsts = np.arange(len(terms) + 1, dtype=np.uint64) << np.uint64(32)
-        width = max(1, -(-int(pairs[:, 0].max(initial=0)).bit_length() // 8))
+        starts, format_ = pairs.ravel().view("<u8").searchsorted(firsts), SCHEMA[name].format
         file[f"{name}.terms"] = from_bytes(terms.joined(BEFORE_TERM) + BEFORE_TERM)
         file[f"{name}.term_starts"] = narrow(offsets(terms.sizes + len(BEFORE_TERM)))
-        file[f"{name}.value_starts"] = narrow(pairs.ravel().view("<u8").searchsorted(firsts))
-        file.write_parts(f"{name}.values", np.uint8, PackedArray(width).encode(pairs[:, 0]))
-        file[f"{name}.width"] = np.array([width], np.uint8)
+        parts: Iterable[bytes | memoryview]
+        if isinstance(format_, CompressedArray):
+            parts = encoded = list(map(format_.encode, np.split(pairs[:, 0], starts[1:-1])))
+            starts = offsets(list(map(len, encoded)))
+        else:
+            width = max(1, -(-int(pairs[:, 0].max(initial=0)).bit_length() // 8))
+            file[f"{name}.width"] = np.array([width], np.uint8)
+            parts = PackedArray(width).encode(pairs[:, 0])
+        file[f"{name}.value_starts"] = narrow(starts)
+        file.write_parts(f"{name}.values", np.uint8, parts)
 
 
 class Lexicon:
-    """One field's terms, numbered in order."""
+    """One field's terms, numbered in order. Only packed arrays can be read several at a time."""
 
     def __init__(self, file: BlockFile, name: str) -> None:
         self._data, self._base = data, base = file.bytes_of(f"{name}.terms")
         self._term_starts = file[f"{name}.term_starts"]
         self._value_starts = file[f"{name}.value_starts"]
-        self.format = PackedArray(int(file[f"{name}.width"][0]))
-        self._values = self.format.overlapping(file[f"{name}.values"])
+        self.format, self._values = SCHEMA[name].format, file[f"{name}.values"]
+        if isinstance(self.format, PackedArray):
+            self.format = PackedArray(int(file[f"{name}.width"][0]))
+            self._values = self.format.overlapping(self._values)
         self._bounds = self._value_starts.data
         self.numbers = range(len(self._term_starts) - 1)
         self._starts = starts = self._term_starts.data
@@ -108,10 +133,6 @@ class Lexicon:
             return data[base + starts[number] + 1 : base + starts[number + 1]]
 
         self.term = term
-
-    def terms(self) -> list[bytes]:
-        joined = self._data[self._base : self._base + int(self._term_starts[-1])]
-        return joined.split(BEFORE_TERM)[1:]
 
     def number(self, term: bytes) -> int | None:
         low, high = self._stretch(term, term)
@@ -164,9 +185,6 @@ class Lexicon:
         if isinstance(numbers, range):
             return int(self._bounds[numbers.stop] - self._bounds[numbers.start])
         return int(self.sizes(np.asarray(numbers, np.int64)).sum())
-
-    def value(self, number: int) -> Ints:
-        return self.format.decode_array(self.packed(number))
 
     def packed(self, number: int) -> Ints:
         return self._values[self._bounds[number] : self._bounds[number + 1]]

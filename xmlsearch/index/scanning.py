@@ -10,7 +10,7 @@ from xmlsearch.arrays import Ints, narrow, offsets
 from xmlsearch.documents.table import Table
 from xmlsearch.index.blockfile import BlockWriter, from_bytes
 from xmlsearch.index.pairs import sorted_pairs
-from xmlsearch.index.stream import SIGNPOST, STRIDE, STRIDE_BITS
+from xmlsearch.index.stream import GAP_BITS, SIGNPOST, STRIDE
 from xmlsearch.interning import Interner
 from xmlsearch.limits import MB
 from xmlsearch.strings import Strings
@@ -44,7 +44,8 @@ def write_stream(file: BlockWriter, table: Table) -> NewStream:
     owner = np.concatenate([text_owner, filled], dtype=np.int32)
     file["stream.owners"] = owner.view(np.uint32)
     run_sizes = np.diff(np.concatenate([text_starts, value_firsts[filled], value_firsts[-1:]]))
-    _write_steps(file, run_sizes, from_bytes(scanner.gaps))
+    file["stream.strides"] = _strides(run_sizes)
+    file["stream.gaps"] = _packed(from_bytes(scanner.gaps))
 
     first, after, joined = np.concatenate(scanner.joined, axis=1)
     file["stream.join_starts"] = narrow(first)
@@ -78,14 +79,20 @@ def _scan_text(file: BlockWriter, table: Table, scanner: "_Scanner") -> tuple[In
     return after_tag[elements:] - after_tag[:elements], in_order[:-1][has_words], owner
 
 
-def _write_steps(file: BlockWriter, run_sizes: Ints, gaps: Ints) -> None:
-    strides = np.arange(0, len(gaps), STRIDE)
-    stride_runs = run_sizes.cumsum().searchsorted(strides, "right").astype(np.uint32)
-    # The lowest byte of two run numbers is enough for their difference.
-    steps = np.arange(len(run_sizes), dtype=np.uint32).astype(np.uint8).repeat(run_sizes)
-    steps -= stride_runs.astype(np.uint8).repeat(STRIDE)[: len(steps)]
-    steps |= gaps << STRIDE_BITS
-    file["stream.steps"], file["stream.stride_runs"] = steps, stride_runs
+def _strides(run_sizes: Ints) -> Ints:
+    ends_run = np.zeros(-(-int(run_sizes.sum()) // STRIDE) * STRIDE, np.bool_)
+    ends_run[run_sizes.cumsum() - 1] = True
+    bits = np.packbits(ends_run, bitorder="little").view("<u4")
+    return bits.astype(np.uint64) << STRIDE | np.bitwise_count(bits).cumsum(dtype=np.uint64)
+
+
+def _packed(gaps: Ints) -> Ints:
+    per_byte = 8 // GAP_BITS
+    packed = np.zeros(len(gaps) // per_byte + 1, np.uint8)
+    for place in range(per_byte):
+        some = gaps[place::per_byte]
+        packed[: len(some)] |= some * (1 << place * GAP_BITS)
+    return packed
 
 
 class _Scanner:

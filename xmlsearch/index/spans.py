@@ -13,6 +13,7 @@ from xmlsearch.index.selection import Reach
 from xmlsearch.index.sites import NO_POSITIONS, NO_SPANS, InValues, Sites, Spans, united
 from xmlsearch.index.terms import Forms, forms
 from xmlsearch.query.tree import Near, Phrase, Term, Text
+from xmlsearch.text.tokenizer import PUNCTUATION
 
 Ranges = tuple[Ints, Ints]  # starts and ends
 _NO_RANGES = NO_POSITIONS, NO_POSITIONS
@@ -142,15 +143,23 @@ def _phrase(block: Block, phrase: Phrase) -> Ranges:
         if at > rarest:
             kept = contains(plain, end).nonzero()[0]
             kept, far = _with_joined((kept, end.take(kept) + 1), end, joined_start, joined_end)
-            fits = (block.stream.gaps(end.take(kept)) <= phrase.gaps[at - 1]).nonzero()[0]
-            start, end = start.take(kept.take(fits)), far.take(fits)
+            kept, end = _with_gap(block, (kept, far), end, phrase.gaps[at - 1])
+            start = start.take(kept)
         else:
             before = start - 1
             kept = contains(plain, before).nonzero()[0]
             kept, far = _with_joined((kept, before.take(kept)), start, joined_end, joined_start)
-            fits = (block.stream.gaps(start.take(kept)) <= phrase.gaps[at]).nonzero()[0]
-            start, end = far.take(fits), end.take(kept.take(fits))
+            kept, start = _with_gap(block, (kept, far), start, phrase.gaps[at])
+            end = end.take(kept)
     return start, end
+
+
+def _with_gap(block: Block, adjoined: Ranges, edges: Ints, widest: int) -> Ranges:
+    if widest >= PUNCTUATION:  # only a record's edge is wider, and `_locate` sees to those
+        return adjoined
+    kept, far = adjoined
+    fits = block.stream.gaps(edges.take(kept)) <= widest
+    return kept[fits], far[fits]
 
 
 def _with_joined(adjoined: Ranges, edges: Ints, near_ends: Ints, far_ends: Ints) -> Ranges:
