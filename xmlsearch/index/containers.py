@@ -1,6 +1,6 @@
 """A document, or a container in it, as a whole: the pieces that it was cut into, in order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ def pieces(snapshot: Snapshot, place: Place) -> list[Place]:
     block = snapshot.parts[place.part].block
     if not block.flags.data[place.node] & Flag.CONTAINER or place.node not in block.spanning:
         return [place]
-    return snapshot.derived(_spanning)[_identity(snapshot, place)]
+    return snapshot.derived(_spanning, snapshot.owners[place.part].name)[place]
 
 
 def continuing(snapshot: Snapshot, part: int) -> Ints:
@@ -66,21 +66,28 @@ def whole_text(snapshot: Snapshot, element: Place) -> Iterator[str]:
             yield text
 
 
-def _identity(snapshot: Snapshot, place: Place) -> tuple[str, str, str]:
-    block = snapshot.parts[place.part].block
-    return snapshot.owners[place.part].name, block.slot(place.node).name, block.xpath(place.node)
+def spanning_containers(parts: Iterable[tuple[int, Part]]) -> list[list[Place]]:
+    """In these numbered parts of one collection, the pieces of each container that has several."""
+    numbered = []
+    for at, part in parts:
+        block = part.block
+        live = part.is_live(block.spanning)
+        for node, span in zip(
+            block.spanning[live].tolist(), block.file["span"][live].tolist(), strict=True
+        ):
+            name, number, _, _ = block.slot(node)
+            numbered.append((number, (name, span), Place(at, node)))
+    found: dict[tuple[str, int], list[Place]] = {}
+    for _, container, place in sorted(numbered):
+        found.setdefault(container, []).append(place)
+    return list(found.values())
 
 
-def _spanning(snapshot: Snapshot) -> dict[tuple[str, str, str], list[Place]]:
-    numbered = [
-        (part.block.slot(node).number, Place(at, node))
-        for at, part in enumerate(snapshot.parts)
-        for node in part.live(part.block.spanning).tolist()
+def _spanning(snapshot: Snapshot, collection: str) -> dict[Place, list[Place]]:
+    parts = [
+        (at, p) for at, p in enumerate(snapshot.parts) if snapshot.owners[at].name == collection
     ]
-    found: dict[tuple[str, str, str], list[Place]] = {}
-    for _, place in sorted(numbered):
-        found.setdefault(_identity(snapshot, place), []).append(place)
-    return found
+    return {place: places for places in spanning_containers(parts) for place in places}
 
 
 def children(block: Block, element: int) -> Ints:

@@ -11,6 +11,7 @@ import numpy as np
 from xmlsearch.arrays import NO_INTS, Ints, among, distinct, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import TagPath
+from xmlsearch.index.containers import spanning_containers
 from xmlsearch.index.selection import Reach, Selection, select
 from xmlsearch.index.sites import Rows, Sites
 from xmlsearch.index.snapshot import Part, Snapshot
@@ -103,18 +104,11 @@ class Stitched:
         self.members = members
         self.node_bits = _PART_BITS + len(members).bit_length()
         self._index = {member.block: index for index, member in enumerate(members)}
-        pieces = []
-        for index, member in enumerate(members):
-            block = member.block
-            for node, span in zip(
-                block.spanning.tolist(), block.file["span"].tolist(), strict=True
-            ):
-                slot = int(block.slots_of(np.array([node]))[0])
-                if member.part.live_slots[slot]:
-                    name, number, _, _ = block.slots[slot]
-                    pieces.append((number, (name, span), index << _PART_BITS | node))
-        first: dict[tuple[str, int], int] = {}
-        whole = {node: first.setdefault(key, node) for _, key, node in sorted(pieces)}
+        whole = {
+            piece.part << _PART_BITS | piece.node: pieces[0].part << _PART_BITS | pieces[0].node
+            for pieces in spanning_containers(enumerate(member.part for member in members))
+            for piece in pieces
+        }
         self._pieces = np.array(sorted(whole), np.int64)
         self._wholes = np.array([whole[node] for node in sorted(whole)], np.int64)
 
