@@ -10,7 +10,7 @@ from xmlsearch.strings import WIDTH, Integers, Strings
 # Unknown to whoever wrote the text, who could otherwise make it collide. No result depends on it.
 _SCRAMBLE = np.uint64(secrets.randbits(64) | 1)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_HASH_STEP = np.uint64(1 << 8)
+_LONG = np.uint64(1 << 8)
 
 
 class Interner:
@@ -37,9 +37,9 @@ class Interner:
         long = (size > WIDTH).nonzero()[0]
         spelt = _Spelt(integers, start[long], size[long])
         # A first byte of NUL, and some other that is not, set these apart from the short ones.
-        keys[long] = spelt.hashes(attempt) << np.uint64(16) | _HASH_STEP
+        keys[long] = spelt.hashes(attempt) << np.uint64(16) | _LONG
         numbers, new = self._keys(keys)
-        self._keep(_Spelt(integers, start[new], size[new]))
+        self._keep(integers, start[new], size[new])
         known = numbers[long]
         differs = self._size[known] != spelt.size
         differs[spelt.unlike(np.frombuffer(self._text, "<u8"), self._start[known])] = True
@@ -47,27 +47,37 @@ class Interner:
             numbers[wrong] = self._number(integers, start[wrong], size[wrong], attempt + 1)
         return numbers
 
-    def _keep(self, new: "_Spelt") -> None:
-        self._start = np.concatenate([self._start, new.first + len(self._text) // WIDTH])
-        self._size = np.concatenate([self._size, new.size])
-        self._text += new.integers.data
+    def _keep(self, integers: Integers, start: Ints, size: Ints) -> None:
+        runs, bounds = _as_integers(integers, start, size)
+        self._start = np.concatenate([self._start, bounds[:-1] + len(self._text) // WIDTH])
+        self._size = np.concatenate([self._size, size])
+        self._text += runs.data
+
+
+def _as_integers(integers: Integers, start: Ints, size: Ints) -> tuple[Ints, Ints]:
+    """Strings as runs of integers, end to end, and the bounds of those runs."""
+    counts = (size + (WIDTH - 1)) // WIDTH
+    bounds = offsets(counts)
+    at = (start - bounds[:-1] * WIDTH).repeat(counts)
+    at += np.arange(0, len(at) * WIDTH, WIDTH)
+    runs, left = integers.whole[at], size & WIDTH - 1
+    cut = left.nonzero()[0]
+    last = bounds[1:].take(cut) - 1
+    runs[last] = integers.at(at.take(last), left.take(cut))
+    return runs, bounds
 
 
 class _Spelt:
-    """Strings as runs of integers."""
+    """Long strings, to be hashed and compared."""
 
     def __init__(self, integers: Integers, start: Ints, size: Ints) -> None:
-        counts = (size + (WIDTH - 1)) // WIDTH
-        self.size, self.first = size, offsets(counts)[:-1]
-        self._owner = np.arange(len(size)).repeat(counts)
-        self._place = np.arange(len(self._owner)) - self.first.take(self._owner)
-        skipped = self._place * WIDTH
-        self.integers = integers.at(
-            start.take(self._owner) + skipped, size.take(self._owner) - skipped
-        )
+        self.size = size
+        self._integers, bounds = _as_integers(integers, start, size)
+        self._owner = np.arange(len(size)).repeat(np.diff(bounds))
+        self._place = np.arange(len(self._owner)) - bounds.take(self._owner)
 
     def hashes(self, attempt: int) -> Ints:
-        mixed = (self._place + (attempt + 1)).view(np.uint64) * _SCRAMBLE ^ self.integers
+        mixed = (self._place + (attempt + 1)).view(np.uint64) * _SCRAMBLE ^ self._integers
         for shift in 32, 29:
             mixed ^= mixed >> np.uint64(shift)
             mixed *= _GOLDEN
@@ -79,7 +89,7 @@ class _Spelt:
     def unlike(self, others: Ints, first: Ints) -> Ints:
         """Which strings differ from the runs that start there among the other integers."""
         theirs = others.take(first.take(self._owner) + self._place, mode="clip")
-        differing: Ints = self._owner[theirs != self.integers]
+        differing: Ints = self._owner[theirs != self._integers]
         return differing
 
 

@@ -96,9 +96,9 @@ class Integers:
     """Reads up to eight bytes from anywhere in a text as one little-endian integer."""
 
     def __init__(self, text: bytes) -> None:
-        self._unaligned = np.ndarray(len(text) + 1, "<u8", text + bytes(WIDTH), strides=1)
+        self.whole = np.ndarray(len(text) + 1, "<u8", text + bytes(WIDTH), strides=1)
 
     def at(self, start: Ints, size: Ints) -> Ints:
-        integers: Ints = self._unaligned[start]
+        integers: Ints = self.whole[start]
         integers &= _MASKS.take(size, mode="clip")
         return integers

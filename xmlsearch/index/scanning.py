@@ -17,7 +17,8 @@ from xmlsearch.strings import Strings
 from xmlsearch.text import markers
 from xmlsearch.text.tokenizer import Tokens, joins, tokenize
 
-_SAFE_CUT = re.compile(rb"[.,\x1e]|\xe3\x80\x82")
+# No word, whole or joined, runs on into punctuation, an ideograph or a space between two words.
+_SAFE_CUT = re.compile(rb"[.,\x1e\xe4-\xe9]|\xe3\x80\x82|(?<=\w) (?=\w)")
 _PART = MB
 
 
