@@ -9,6 +9,7 @@ import mmap
 import struct
 import zlib
 from collections.abc import Container
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -31,6 +32,10 @@ Stored = TypeVar("Stored")
 
 class Unreadable(Exception):
     """The file is missing, altered or of another version. Building again replaces it."""
+
+
+class Outdated(Unreadable):
+    """The file is whole, but an earlier release wrote it."""
 
 
 def save(path: Path, value: object, *, only_mapped: Container[str] | None = None) -> None:
@@ -92,10 +97,12 @@ def load(path: Path, kind: type[Stored], *, checked: bool = False) -> Stored:
         with path.open("rb") as file:
             version, checksum, size = _HEADER.unpack(file.read(_HEADER.size))
             whole = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-            if (version, _HEADER.size + size) != (VERSION, len(whole)):
-                raise ValueError("it is cut short or of another version")
+            if version > VERSION or _HEADER.size + size != len(whole):
+                raise ValueError("it is cut short or of a later version")
             if checked and zlib.crc32(whole[_HEADER.size :]) != checksum:
                 raise ValueError("it does not match its checksum")
+            if version < VERSION:
+                raise Outdated(f"{path.name} is of an earlier version")
             described, body = json.loads(file.readline()), whole[file.tell() :]
         restored: Stored = restore(described, kind)
     except _FAULTS as error:
@@ -104,4 +111,6 @@ def load(path: Path, kind: type[Stored], *, checked: bool = False) -> Stored:
 
 
 def verify(path: Path) -> None:
-    load(path, dict, checked=True)
+    """Raises Unreadable if the file is damaged. One of an earlier version is not."""
+    with suppress(Outdated):
+        load(path, dict, checked=True)

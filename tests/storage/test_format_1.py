@@ -8,6 +8,8 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+import pytest
+
 from tests.installation import PASSWORD, Installation
 
 FIXTURE = Path(__file__).with_name("format_1.tar.gz")
@@ -27,12 +29,24 @@ print(ascii(sorted(originals(Collection.objects.get(name="letters")).items())))
 """
 
 
-def test_a_data_folder_of_format_1_opens_whole(installation):
+def unpack(installation):
     with tarfile.open(FIXTURE) as archive:
         for member in filter(tarfile.TarInfo.isfile, archive):
             path = installation.data / member.name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(archive.extractfile(member).read())
+
+
+@pytest.mark.parametrize("command", ["verify", "neighborhood", "compact"])
+def test_commands_work_on_a_folder_of_format_1_with_no_worker(installation, command):
+    unpack(installation)
+    installation.run(command)
+    assert installation.run("search", "fig").stdout.startswith("1 hit")
+    assert "DAMAGED" not in installation.run("verify").stdout
+
+
+def test_a_data_folder_of_format_1_opens_whole(installation):
+    unpack(installation)
     kept = [("1920/a.xml", LETTERS["1920/a.xml"].encode()), ("wide.xml", LETTERS["wide.xml"])]
     assert installation.python(STORED) == ascii(kept)
 

@@ -54,6 +54,11 @@ class DataCommand(BaseCommand):
 
     def snapshot(self, names: list[str]) -> Snapshot:
         """The named collections or all, private ones too. Rebuilds an index that is unusable."""
+        self.rebuild_unusable(names)
+        return catalog.unrestricted_snapshot(names)
+
+    def rebuild_unusable(self, names: list[str]) -> None:
+        """Any index of these collections that is damaged, or from an earlier release."""
         try:
             indexes = catalog.unrestricted_snapshot(names).collections
         except catalog.UnknownCollection:
@@ -65,7 +70,6 @@ class DataCommand(BaseCommand):
 
                 with self.progress(f"Rebuilding {index.name}") as progress:
                     self.name_refusals(reindex(self.collections([index.name])[0], progress))
-        return catalog.unrestricted_snapshot(names)
 
     def name_refusals(self, report: Report) -> None:
         for name, refusal in sorted(report.refused.items()):

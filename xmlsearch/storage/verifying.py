@@ -81,7 +81,8 @@ def _verify_originals(
 
 def _verify_index(documents: list[Document], blocks: list[Block]) -> Iterator[Fault]:
     names = {document.pk: document.name for document in documents}
-    for block in blocks:
+    # One from an earlier release is not damaged: it is replaced before it is ever read.
+    for block in [block for block in blocks if block.format >= index.FORMAT_VERSION]:
         try:
             opened = index.Block(locate(block.file))
             opened.verify()
