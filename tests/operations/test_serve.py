@@ -1,10 +1,6 @@
-import json
 import re
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from http.client import HTTPConnection
 from urllib.parse import urlencode
 
 from tests.installation import ROOT
@@ -32,29 +28,6 @@ def test_paths_are_ingested_first_and_the_site_is_closed_by_default(installation
     assert site.request("/static/admin/css/base.css").status == 200
     too_long = urlencode({"q": "語" * (limits.QUERY_CHARACTERS + 1)})
     assert b"limit of 4,000" in site.request(f"/api/search?{too_long}").read()
-
-
-def test_more_kept_connections_than_threads_are_all_answered_in_turn(installation):
-    installation.env["XMLSEARCH_WEB_PROCESSES"] = "1"
-    site = installation.serve(installation.write(FIG), "--no-worker")
-    everyone_is_in = threading.Event()
-    answered = set()
-
-    def search_without_pause(number):
-        with closing(HTTPConnection(site.url.removeprefix("http://"), timeout=30)) as connection:
-            while not everyone_is_in.is_set():
-                connection.request("GET", "/api/search?q=fig")
-                assert json.load(connection.getresponse())["total"] == 1
-                answered.add(number)
-                if len(answered) == 20:
-                    everyone_is_in.set()
-
-    with ThreadPoolExecutor(20) as threads:
-        clients = [threads.submit(search_without_pause, number) for number in range(20)]
-        was_fair = everyone_is_in.wait(20)
-        everyone_is_in.set()
-    assert [client.exception() for client in clients] == [None] * 20
-    assert was_fair
 
 
 def test_a_port_in_use_is_named(installation):

@@ -23,7 +23,6 @@ from gunicorn.app.base import BaseApplication
 
 from xmlsearch.jobs.processes import follow_parent
 from xmlsearch.operations.prefix import under_prefix
-from xmlsearch.operations.threads import StayingWorker
 from xmlsearch.operations.turns import in_turns
 
 logger = logging.getLogger(__name__)
@@ -103,7 +102,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
         options = {
             "bind": f"fd://{self._descriptor}",
             # With threads, a long upload or export does not count as a hung process.
-            "worker_class": StayingWorker,
+            "worker_class": "gthread",
             "workers": settings.WEB_PROCESSES,
             "threads": _THREADS,
             "preload_app": True,
