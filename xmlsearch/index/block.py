@@ -10,6 +10,7 @@ import numpy as np
 from xmlsearch.arrays import Bools, Ints, offsets, ranges
 from xmlsearch.documents import names
 from xmlsearch.documents.table import Flag, Kind, Slot
+from xmlsearch.index.bitmaps import count_before
 from xmlsearch.index.blockfile import BlockFile
 from xmlsearch.index.chunks import ChunkedText
 from xmlsearch.index.codec import BlockReader
@@ -117,9 +118,7 @@ class Block:
     def records(self, nodes: Ints) -> Ints:
         """Each node's record. A container, or an attribute of one, is its own."""
         starts = self.outermost
-        records = starts.take(
-            starts.searchsorted(self.holders(nodes).astype(np.int32), "right") - 1
-        )
+        records = starts.take(count_before(starts, self.holders(nodes).astype(np.int32) + 1) - 1)
         return np.where(self.flags.take(nodes) & Flag.OUTERMOST, nodes, records)
 
     def slots_of(self, nodes: Ints) -> Ints:
