@@ -11,14 +11,18 @@ from xmlsearch.documents.table import Kind, Table
 from xmlsearch.index.block import Block
 from xmlsearch.index.building import write_block
 from xmlsearch.index.codec import BEFORE_TERM
-from xmlsearch.index.snapshot import BlockRef, Part
+from xmlsearch.index.snapshot import BlockRef
 from xmlsearch.strings import Strings
 
 
 def merge_blocks(path: Path, refs: Sequence[BlockRef]) -> None:
     """Writes the unmasked slots, of which there must be some, in order."""
-    parts = (part for part in map(Part, refs) if part.live_slots.any())
-    write_block(path, _concatenate(list(map(_live_table, parts))), thoroughly=True)
+    # Each is mapped afresh, so that its pages leave memory even if a snapshot has it open.
+    blocks = ((Block(ref.path), ref.masked) for ref in refs)
+    tables = (
+        _live_table(block, masked) for block, masked in blocks if len(masked) < len(block.slots)
+    )
+    write_block(path, _concatenate(list(tables)), thoroughly=True)
 
 
 def merging_memory(block: Block) -> int:
@@ -28,11 +32,11 @@ def merging_memory(block: Block) -> int:
     """
     terms = len(block.reader.keywords.numbers)
     term_bytes = 4 * block.file["keyword.terms"].nbytes + 4 * block.file["value.terms"].nbytes
-    return 50 * len(block.parent) + 14 * block.stream.size + 70 * terms + term_bytes
+    return 54 * len(block.parent) + 14 * block.stream.size + 70 * terms + term_bytes
 
 
-def _live_table(part: Part) -> Table:
-    block, file, live_slots = part.block, part.block.file, part.live_slots
+def _live_table(block: Block, masked: frozenset[int]) -> Table:
+    file, live_slots = block.file, ~np.isin(np.arange(len(block.slots)), list(masked))
     slot_sizes = np.diff(block.roots)
     element: Bools = np.repeat(live_slots, slot_sizes)
     attribute = element[block.parent[block.elements :]]
