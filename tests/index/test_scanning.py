@@ -5,6 +5,11 @@ import pytest
 from tests.shelf import Shelf
 from xmlsearch.index import Block, scanning
 
+ARRAYS = [
+    "first_word",
+    "length",
+    *(f"stream.{n}" for n in ("strides", "gaps", "owners", "signposts")),
+]
 BITS = [
     *("oak", "elm", "7", "é", "\u0301", "²", "-", " ", " ", "\n", ".", "。", "語", "䷀", "か"),
     *("<lb break='no'/>", "<i>ash</i>", "<i/>", "<p k='yew 語 fir'>\n</p>"),
@@ -23,10 +28,10 @@ def test_where_a_text_is_cut_changes_nothing(tmp_path, monkeypatch, seed):
         """Joined words are numbered part by part, so they are compared by their ranges."""
         keywords, stream = block.reader.keywords, block.stream
         for number in keywords.numbers:
-            at = keywords.value(number).astype(int)
+            at = keywords.values([number]).astype(int)
             ranges = sorted(zip(*stream.joined(at[at >= stream.size]), strict=True))
             yield keywords.term(number), at[at < stream.size].tolist(), ranges
 
     assert list(postings(cut)) == list(postings(whole))
-    for name in "first_word", "length", "stream.steps", "stream.owners", "stream.signposts":
+    for name in ARRAYS:
         assert cut.file[name].tolist() == whole.file[name].tolist()
