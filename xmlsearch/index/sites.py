@@ -47,6 +47,11 @@ class InValues(NamedTuple):
     end: Ints
     kinds: Bools | None
 
+    def uses(self, block: Block) -> int:
+        if self.kinds is not None:
+            return len(self.in_attributes(block).node)
+        return block.reader.attribute_values.count(block.stream.owners(self.start))
+
     def in_attributes(self, block: Block) -> Spans:
         """A value is indexed once; an occurrence in it counts for each attribute that has it."""
         uses, nodes = block.reader.attribute_values.each(block.stream.owners(self.start))
@@ -106,8 +111,7 @@ class Sites:
     @property
     def size(self) -> int:
         if self._size is None:
-            lexicon, owners = self.block.reader.attribute_values, self.block.stream.owners
-            self._size = self.in_text + sum([lexicon.count(owners(v.start)) for v in self.values])
+            self._size = self.in_text + sum([each.uses(self.block) for each in self.values])
         return self._size
 
     @property
