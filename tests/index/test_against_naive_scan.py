@@ -8,7 +8,7 @@ import pytest
 from tests.naive_scan import Node, Scan
 from tests.shelf import Shelf
 from xmlsearch import limits
-from xmlsearch.index import bitmaps, matching
+from xmlsearch.index import bitmaps, matching, reach, selection
 from xmlsearch.search import Request, Search
 
 # A tiny vocabulary makes random queries hit. Some words are two others put together.
@@ -18,10 +18,13 @@ SEEDS = range(int(os.environ.get("SEEDS", "12")))
 
 
 @pytest.fixture(autouse=True)
-def bitmaps_for_odd_seeds(request, monkeypatch):
-    """These trees are too small to be given bitmaps otherwise."""
+def as_if_large_for_odd_seeds(request, monkeypatch):
+    """These trees are too small to be given bitmaps, or more than a few zones."""
     if getattr(request.node, "callspec", None) and request.node.callspec.params["seed"] % 2:
         monkeypatch.setattr(bitmaps, "_FEWEST", 1)
+        monkeypatch.setattr(reach, "_ZONE_BITS", 0)
+        monkeypatch.setattr(reach, "_MOST_VALUE_WORDS", 6)
+        monkeypatch.setattr(selection, "_MOST_IN_ZONES", 1000)
 
 
 def random_text(rng):

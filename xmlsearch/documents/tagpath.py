@@ -62,18 +62,18 @@ def parse_tag_path(typed: str) -> TagPath:
 def read_tag_path(typed: str) -> tuple[TagPath, str]:
     """As much of the text as is a tag path, and the rest."""
     text = without_markers(typed).strip()
-    if tag := _START_TAG.fullmatch(text):
+    if text.startswith("<") and (tag := _START_TAG.fullmatch(text)):
         text = tag[1] + "".join(f"[@{pair}]" for pair in _ATTRIBUTE.findall(tag[2]))
     text = text.strip("<>").removeprefix("./").rstrip("/")
     steps: list[Step] = []
     at = 0
-    while len(steps) <= NESTING and (found := _STEP.match(text, at)):
+    while at < len(text) and len(steps) <= NESTING and (found := _STEP.match(text, at)):
         axis, sign, name = found.groups()
         if steps and (not (axis or sign) or steps[-1].name.startswith("@")):
             break
         step = Step(sign + local_name(name).casefold(), axis == "//" or not (axis or steps))
         at = found.end()
-        while test := _PREDICATE.match(text, at):
+        while at < len(text) and (test := _PREDICATE.match(text, at)):
             step, at = _with_predicate(step, test), test.end()
         steps.append(step)
     return tuple(steps), text[at:].strip()

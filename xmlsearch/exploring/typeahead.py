@@ -184,7 +184,7 @@ def _weigh_terms(part: Part, prefix: bytes, tag: TagPath | None) -> tuple[list[i
     in_value = ((positions >= stream.text_size) & (positions < stream.size)).nonzero()[0]
     if not (tag or part.ref.masked):
         counts[in_value] = True
-    elif selection.reach.values and len(in_value):
+    elif selection.takes_values and len(in_value):
         values, lexicon = stream.owners(positions[in_value]), block.reader.attribute_values
         kept, lifted = candidates(lexicon.values(values).astype(np.int64))
         kept = kept[block.flags[lifted] & Flag.TEXTLESS != 0]

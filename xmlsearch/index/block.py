@@ -159,13 +159,19 @@ class Block:
             for text in joined.split("\0")[: len(nodes)]
         ]
 
-    def _joined_values(self, nodes: Ints, most: int | None) -> list[bytes]:
+    def attribute_ranges(self, nodes: Ints) -> tuple[Ints, Ints]:
+        """The first attribute in each node, counted from the block's first, and how many it has."""
         owners, is_element = self.parent[self.elements :], nodes < self.elements
         first, sizes = nodes.astype(np.int64) - self.elements, np.ones(len(nodes), np.int64)
         elements = nodes[is_element].astype(owners.dtype)
         first[is_element] = owners.searchsorted(elements)
         after = owners.searchsorted(self.ends(elements).astype(owners.dtype))
-        sizes[is_element] = np.minimum(after - first[is_element], most or len(owners))
+        sizes[is_element] = after - first[is_element]
+        return first, sizes
+
+    def _joined_values(self, nodes: Ints, most: int | None) -> list[bytes]:
+        first, sizes = self.attribute_ranges(nodes)
+        sizes = np.minimum(sizes, most) if most else sizes
         used, which = np.unique(self.value.take(ranges(first, sizes)), return_inverse=True)
         terms = np.array(list(map(self.reader.attribute_values.term, used.tolist())), object)
         values = terms[which].tolist()

@@ -36,7 +36,6 @@ BEFORE_TERM = b"\x01"
 _AFTER_ALL = b"\xff"  # no UTF-8 holds this byte
 _ENCODED_AT_ONCE = 1 << 16
 _SAMPLE_STEP = 64  # one term in so many is kept in memory, to start a look-up from
-_FEW_RUNS = 8  # so many sorted arrays are quicker to merge than to sort afresh
 _FEW = 24  # below this many terms, slicing beats index arithmetic
 
 
@@ -153,9 +152,11 @@ class Lexicon:
 
     def _stretch(self, first: bytes, last: bytes) -> tuple[int, int]:
         """Numbers between which any terms from `first` to `last` lie, with few others."""
-        low = bisect_right(self._samples, first)
-        high = (bisect_right(self._samples, last, low) + 1) * _SAMPLE_STEP
-        return low * _SAMPLE_STEP, min(high, len(self.numbers))
+        samples = self._samples
+        low = high = bisect_right(samples, first)
+        if low < len(samples) and samples[low] <= last:
+            high = bisect_right(samples, last, low)
+        return low * _SAMPLE_STEP, min((high + 1) * _SAMPLE_STEP, len(self.numbers))
 
     @cached_property
     def _samples(self) -> list[bytes]:
@@ -199,13 +200,6 @@ class Lexicon:
         sizes = self.sizes(numbers)
         packed = self._values[ranges(self._value_starts.take(numbers), sizes)]
         return sizes, self.format.decode_array(packed)
-
-    def ascending(self, numbers: Ints | Sequence[int]) -> Ints:
-        """The arrays of these terms, merged."""
-        merged = self.values(numbers)
-        if len(numbers) > 1:
-            merged.sort(kind="stable" if len(numbers) <= _FEW_RUNS else None)
-        return merged
 
     def values(self, numbers: Ints | Sequence[int]) -> Ints:
         """The arrays of these terms, one after the other, in a new array."""

@@ -73,7 +73,7 @@ class Finder:
             if needed is not None:
                 options.append(needed)
         if needs_all:
-            return min(options, key=size, default=None)
+            return min(options, key=_size, default=None)
         return [sites for option in options for sites in option]
 
     def nearest(self, found: list[Sites]) -> Ints:
@@ -123,7 +123,7 @@ class Finder:
         return _climb(nodes, self.around) if self.tag else self.forest.records(nodes)
 
 
-def size(found: list[Sites]) -> int:
+def _size(found: list[Sites]) -> int:
     return sum([sites.size for sites in found])
 
 

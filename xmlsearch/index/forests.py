@@ -12,7 +12,7 @@ from xmlsearch.arrays import NO_INTS, Ints, among, distinct, firsts
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import TagPath
 from xmlsearch.index.containers import spanning_containers
-from xmlsearch.index.selection import Reach, Selection, select
+from xmlsearch.index.selection import Selection, select
 from xmlsearch.index.sites import Rows, Sites
 from xmlsearch.index.snapshot import Part, Snapshot
 from xmlsearch.index.spans import Found
@@ -39,7 +39,7 @@ class OneBlock:
     def __init__(self, part: Part, number: int) -> None:
         self.part, self.block, self.number = part, part.block, number
         self.node_bits = len(part.block.parent).bit_length()
-        self._found: dict[tuple[Text, Reach], Found] = {}
+        self._found: dict[tuple[Text, TagPath | None], Found] = {}
         self._selections: dict[TagPath | None, Selection] = {}
 
     @property
@@ -54,10 +54,9 @@ class OneBlock:
 
     def find(self, text: Text, tag: TagPath | None) -> Found:
         """Words already found are not looked up again."""
-        key = text, self.select(tag).reach
-        found = self._found.get(key)
+        found = self._found.get((text, tag))
         if found is None:
-            found = self._found[key] = Found(self.block, *key)
+            found = self._found[text, tag] = Found(self.block, text, self.select(tag).reach)
         return found
 
     def own(self, sites: Sites, nodes: Ints) -> Ints:

@@ -12,15 +12,16 @@ import numpy as np
 from xmlsearch.arrays import NO_INTS, Floats, Ints, counted
 from xmlsearch.documents.tagpath import TagPath
 from xmlsearch.index import ranking
-from xmlsearch.index.finding import Finder, size
+from xmlsearch.index.finding import Finder
 from xmlsearch.index.forests import OneBlock, Stitched, forests
 from xmlsearch.index.matching import count_each, match
 from xmlsearch.index.occurrences import Occurrences, innermost_occurrences, occurrences_in
 from xmlsearch.index.ranking import Matched, Statistics
 from xmlsearch.index.selection import select
 from xmlsearch.index.snapshot import Snapshot
+from xmlsearch.index.spans import Found
 from xmlsearch.query import tree
-from xmlsearch.query.tree import And, Query
+from xmlsearch.query.tree import And, Query, Term
 
 _INDEX_BITS = 31
 _TIER_SHIFT = np.int32(29)
@@ -130,14 +131,14 @@ class Hits:
         count, average_length, share = self.snapshot.derived(_measure_candidates, self.tag)
         is_disjunction = tree.any_leaf_suffices(self.query)
         idf = dict.fromkeys(self.sought, 1.0)
-        for text in idf if len(idf) > 1 else ():
-            having = 0.0
-            for finder in self._by_finder:
-                found = [] if finder.candidates.is_empty else finder.sites(text)
-                having += len(finder.nearest(found)) if is_disjunction else size(found)
-            if not is_disjunction:
+        finders = [f for f in self._by_finder if not f.candidates.is_empty] if len(idf) > 1 else []
+        for text in idf if finders else ():
+            if is_disjunction or not isinstance(text, Term):
+                having: float = sum([len(f.nearest(f.sites(text))) for f in finders])
+            else:
                 # Counting the candidates that have a common word would cost more than the search.
-                having = -count * math.expm1(-having * share)
+                found = [block.find(text, self.tag) for f in finders for block in f.forest.members]
+                having = -count * math.expm1(-sum(map(Found.frequency, found)) * share)
             idf[text] = ranking.inverse_frequency(count, having)
         return Statistics(idf, average_length, is_disjunction)
 

@@ -1,7 +1,6 @@
 """The candidates that a tag path names in one block."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,19 +8,14 @@ from xmlsearch.arrays import NO_INTS, Bools, Floats, Ints, Numbering, among, dis
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import ANY, Predicate, Step, TagPath
 from xmlsearch.index.block import Block
+from xmlsearch.index.reach import Reach, zones_of
 from xmlsearch.index.snapshot import Part
 from xmlsearch.query.tree import Range
 from xmlsearch.text.intervals import LONGEST_VALUE, read_interval
 
 _MOST_VALUE_WORDS = 24
 _MOSTLY = 0.9
-
-
-class Reach(NamedTuple):
-    """Where words can count for some candidates."""
-
-    values: bool  # in attribute values
-    languages: tuple[str, ...]
+_MOST_IN_ZONES = 0.5  # of the words; past this, leaving out the other zones saves nothing
 
 
 def select(part: Part, tag: TagPath | None) -> "Selection":
@@ -51,11 +45,7 @@ class Selection:
         self.nests = bool(self._level.max() > 1)
         self._climbs = bool(self._steps.max() > 0)
         self._is_exact = not any(step.predicates or step.position for step in tag or ())
-        inside = self._steps >= 0
-        self.reach = Reach(
-            bool(block.file["kind.with_values"][self.kinds].any()),
-            tuple(code for code, kinds in block.languages.items() if kinds[inside].any()),
-        )
+        self.takes_values = bool(block.file["kind.with_values"][self.kinds].any())
         self.count = int(block.file["kind.nodes"][self.kinds].sum())
         self.words = int(block.file["kind.words"][self.kinds].sum())
         self.spans_blocks = len(block.spanning) > 0 and self._has_spanning()
@@ -65,6 +55,15 @@ class Selection:
         if self._tag is None:
             return bool((self._block.flags[spanning] & Flag.OWN_TEXT).any())
         return bool(self.kinds[self._block.kind[spanning]].any())
+
+    @cached_property
+    def reach(self) -> Reach:
+        block, inside, values = self._block, self._steps >= 0, self.takes_values
+        languages = tuple(code for code, kinds in block.languages.items() if kinds[inside].any())
+        is_everywhere = self._is_exact and self.words > _MOST_IN_ZONES * block.stream.size
+        if self._tag is None or is_everywhere:
+            return Reach(values, languages, None)
+        return Reach(values, languages, zones_of(block, self.nodes()))
 
     def nodes(self) -> Ints:
         """In ascending order, without the masked."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -9,13 +10,14 @@ from xmlsearch.arrays import Bools, Ints, among, ranges
 from xmlsearch.documents.table import Flag
 from xmlsearch.index.bitmaps import contains
 from xmlsearch.index.block import Block
-from xmlsearch.index.selection import Reach
+from xmlsearch.index.reach import Reach
 from xmlsearch.index.sites import NO_POSITIONS, NO_SPANS, InValues, Sites, Spans, united
 from xmlsearch.index.terms import Forms, forms
 from xmlsearch.query.tree import Near, Phrase, Term, Text
 from xmlsearch.text.tokenizer import PUNCTUATION
 
 Ranges = tuple[Ints, Ints]  # starts and ends
+_FEW_RUNS = 8  # so many sorted arrays are quicker to merge than to sort afresh
 _NO_RANGES = NO_POSITIONS, NO_POSITIONS
 
 
@@ -23,14 +25,25 @@ class Found:
     """Where a word or phrase is, in any of its forms. `sites` is None if it is nowhere."""
 
     def __init__(self, block: Block, text: Text, reach: Reach) -> None:
-        self._block, self._in_values = block, reach.values
+        self._block, self._reach = block, reach
         self._forms: Forms | None = None
         if isinstance(text, Term):
             self._forms = own, loose = forms(block, text, reach.languages)
             self.sites = self._of_terms(own, loose)
         else:
-            found = _phrase(block, text) if isinstance(text, Phrase) else _near(block, text)
+            found = (
+                _near(block, reach, text) if isinstance(text, Near) else _phrase(block, reach, text)
+            )
             self.sites = _sites(block, NO_POSITIONS, found, reach.values)
+
+    def frequency(self) -> int:
+        """About how often a word is in the block, in reach or not. A phrase is only in reach."""
+        in_reach = self.sites.size if self.sites else 0
+        if self._forms is None or self._reach.zones is None:
+            return in_reach
+        (own, loose), count = self._forms, self._block.reader.keywords.count
+        others = count(list(set(chain(*loose.values())))) if loose else 0
+        return max(in_reach, count(own) + others)
 
     def loose(self) -> Sites | None:
         """Only where it is an inflection or a near spelling."""
@@ -41,22 +54,31 @@ class Found:
     def _of_terms(
         self, own: Sequence[int] | Ints, loose: dict[str | None, list[int]]
     ) -> Sites | None:
-        block, in_values = self._block, self._in_values
+        block, reach, in_values = self._block, self._reach, self._reach.values
         anywhere = [*own, *loose[None]] if None in loose else own
-        parts = [_sites(block, *_places(block, anywhere), in_values)] if len(anywhere) else []
+        parts = (
+            [_sites(block, *_places(block, reach, anywhere), in_values)] if len(anywhere) else []
+        )
         for language, numbers in loose.items():
             if language:
                 kinds = block.languages[language]
-                parts.append(_sites(block, *_places(block, numbers), in_values, kinds))
+                parts.append(_sites(block, *_places(block, reach, numbers), in_values, kinds))
         found = [part for part in parts if part]
         return united(found) if found else None
 
 
-def _places(block: Block, numbers: Sequence[int] | Ints) -> tuple[Ints, Ranges]:
+def _places(block: Block, reach: Reach, numbers: Sequence[int] | Ints) -> tuple[Ints, Ranges]:
     """The terms' plain positions, ascending, and the ranges where they are joined words."""
-    positions = block.reader.keywords.ascending(numbers)
+    positions, is_zoned = block.reader.keywords.values(numbers), reach.zones is not None
+    if is_zoned:
+        positions = positions.compress(reach.has(positions))
+    if len(numbers) > 1:
+        positions.sort(kind="stable" if len(numbers) <= _FEW_RUNS else None)
     plain, joined = _split(positions, block.stream.size)
-    return plain, block.stream.joined(joined) if len(joined) else _NO_RANGES
+    if not len(joined):
+        return plain, _NO_RANGES
+    start, end = block.stream.joined(joined)
+    return plain, (start[kept := reach.has(start)], end[kept]) if is_zoned else (start, end)
 
 
 def _split(positions: Ints, at: int) -> tuple[Ints, Ints]:
@@ -120,13 +142,13 @@ def _both(one: Ranges, other: Ranges) -> Ranges:
     return np.concatenate([one[0], other[0]]), np.concatenate([one[1], other[1]])
 
 
-def _ranges(block: Block, part: Term | Phrase) -> Ranges:
+def _ranges(block: Block, reach: Reach, part: Term | Phrase) -> Ranges:
     if isinstance(part, Phrase):
-        return _phrase(block, part)
-    return _as_ranges(*_places(block, forms(block, part).own))
+        return _phrase(block, reach, part)
+    return _as_ranges(*_places(block, reach, forms(block, part).own))
 
 
-def _phrase(block: Block, phrase: Phrase) -> Ranges:
+def _phrase(block: Block, reach: Reach, phrase: Phrase) -> Ranges:
     """Grows outwards from the rarest word, so the work follows that word's count."""
     numbers = {}
     for term in phrase.terms:
@@ -135,11 +157,11 @@ def _phrase(block: Block, phrase: Phrase) -> Ranges:
             return _NO_RANGES
     counts = [block.reader.keywords.count(numbers[term]) for term in phrase.terms]
     rarest = counts.index(min(counts))
-    start, end = _as_ranges(*_places(block, numbers[phrase.terms[rarest]]))
+    start, end = _as_ranges(*_places(block, reach, numbers[phrase.terms[rarest]]))
     for at in [*range(rarest + 1, len(counts)), *range(rarest - 1, -1, -1)]:
         if not len(start):
             break
-        plain, (joined_start, joined_end) = _places(block, numbers[phrase.terms[at]])
+        plain, (joined_start, joined_end) = _places(block, reach, numbers[phrase.terms[at]])
         if at > rarest:
             kept = contains(plain, end).nonzero()[0]
             kept, far = _with_joined((kept, end.take(kept) + 1), end, joined_start, joined_end)
@@ -177,11 +199,11 @@ def _with_joined(adjoined: Ranges, edges: Ints, near_ends: Ints, far_ends: Ints)
     )
 
 
-def _near(block: Block, near: Near) -> Ranges:
+def _near(block: Block, reach: Reach, near: Near) -> Ranges:
     """From each occurrence of any part, the shortest stretch that holds them all."""
     parts = []
     for part, times in Counter(near.parts).items():
-        start, end = (edge.astype(np.int64) for edge in _ranges(block, part))
+        start, end = (edge.astype(np.int64) for edge in _ranges(block, reach, part))
         order = np.lexsort((end, start))
         if len(order) < times:
             return _NO_RANGES

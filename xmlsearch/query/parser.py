@@ -118,7 +118,7 @@ class _Parser:
         operator = self._operator
         if self._next in ("", ")") or operator in ("AND", "OR"):
             return None
-        if operator or _MINUS.match(self._text, self._at):
+        if operator or (self._next == "-" and _MINUS.match(self._text, self._at)):
             self._move(self._at + len(operator or "-"))
             inner = self._one(depth + 1, tagged)
             if operator and inner is None:
@@ -131,9 +131,9 @@ class _Parser:
             self._move(self._at + len(IN_RECORD) + 1)
             inner = self._operand(depth, tagged=False)
             return inner and InRecord(inner)
-        if tag := self._tag():
+        if ":" in self._text and (tag := self._tag()):
             return Scope(tag, self._operand(depth, tagged=True) or EVERYTHING)
-        return self._range(tagged) or self._phrase_or_word()
+        return (self._range(tagged) if self._next == "[" else None) or self._phrase_or_word()
 
     def _operand(self, depth: int, tagged: bool) -> Query | None:
         """After a colon, OR is a word (Oregon), and a minus belongs to a number."""

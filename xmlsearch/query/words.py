@@ -13,6 +13,7 @@ from xmlsearch.text.intervals import read_days, read_number
 _WILDCARDS = re.compile(r"\*|\?+(?=[\w*])")
 # Most queries are just this, and the tokenizer would be a tenth of their time.
 _PLAIN_WORDS = re.compile(r"(?:[A-Za-z0-9À-ÖØ-öø-ɏ]++\*?+(?: ++|\Z))++")
+_STARS = re.compile(r"\*\*+")
 _ADDRESS = re.compile("[/=]")
 _DATE = re.compile(r"\d{4}(-\d\d?){0,2}(T.*)?")
 _HANGUL = re.compile("[\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]")
@@ -50,7 +51,7 @@ def read_words(
 
 def _term(spelling: str, match: Literal["exact", "folded"]) -> Term:
     if "*" in spelling or "?" in spelling:
-        return Wildcard(fold(re.sub(r"\*+", "*", spelling)))
+        return Wildcard(fold(_STARS.sub("*", spelling)))
     return Word(spelling, match)
 
 

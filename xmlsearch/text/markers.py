@@ -37,4 +37,4 @@ def visible(text: bytes) -> str:
 
 def without_markers(typed: str) -> str:
     """Text from outside, with control characters and lone surrogates turned into spaces."""
-    return _CONTROLS.sub(" ", typed)
+    return typed if typed.isprintable() else _CONTROLS.sub(" ", typed)
