@@ -54,11 +54,6 @@ class DataCommand(BaseCommand):
 
     def snapshot(self, names: list[str]) -> Snapshot:
         """The named collections or all, private ones too. Rebuilds an index that is unusable."""
-        self.rebuild_unusable(names)
-        return catalog.unrestricted_snapshot(names)
-
-    def rebuild_unusable(self, names: list[str]) -> None:
-        """Any index of these collections that is damaged, or from an earlier release."""
         try:
             indexes = catalog.unrestricted_snapshot(names).collections
         except catalog.UnknownCollection:
@@ -66,10 +61,23 @@ class DataCommand(BaseCommand):
             raise
         for index in indexes:
             if index.rebuilding:
-                from xmlsearch.ingest.reindexing import reindex
+                self._rebuild(self.collections([index.name])[0])
+        return catalog.unrestricted_snapshot(names)
 
-                with self.progress(f"Rebuilding {index.name}") as progress:
-                    self.name_refusals(reindex(self.collections([index.name])[0], progress))
+    def current_collections(self, names: list[str]) -> Iterator[Collection]:
+        """As `collections`, each with its index rebuilt first if that is outdated or damaged."""
+        from xmlsearch.storage.publishing import needs_reindex
+
+        for collection in self.collections(names):
+            if needs_reindex(collection):
+                self._rebuild(collection)
+            yield collection
+
+    def _rebuild(self, collection: Collection) -> None:
+        from xmlsearch.ingest.reindexing import reindex
+
+        with self.progress(f"Rebuilding {collection.name}") as progress:
+            self.name_refusals(reindex(collection, progress))
 
     def name_refusals(self, report: Report) -> None:
         for name, refusal in sorted(report.refused.items()):

@@ -13,8 +13,7 @@ class Command(DataCommand):
         parser.add_argument("names", metavar="COLLECTION", nargs="*", help="default: all")
 
     def handle(self, *, names: list[str], **_: Any) -> None:
-        self.rebuild_unusable(names)
-        for collection in self.collections(names):
+        for collection in self.current_collections(names):
             before = collection.blocks.count()
             with self.progress(f"Compacting {collection.name}") as progress:
                 compact(collection, progress)

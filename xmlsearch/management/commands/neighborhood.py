@@ -16,8 +16,7 @@ class Command(DataCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from xmlsearch.neighborhoods.building import rebuild, rebuild_site
 
-        self.rebuild_unusable(options["names"])
-        for collection in self.collections(options["names"]):
+        for collection in self.current_collections(options["names"]):
             with self.progress(collection.name) as progress:
                 outcome = rebuild(collection, progress, afresh=options["afresh"])
             self.stdout.write(
