@@ -10,6 +10,7 @@ from .paths import Path, PathStats
 from .vocabulary import ALWAYS, SOMETIMES, USUALLY, Usage
 
 RECURRENCE = 0.05  # on average, a key's value is in at least this share of the other records
+MOST_FIELDS = 500  # in one parent, on average; more are the entries of a list
 _XML_OWN = frozenset({"id", "lang", "space", "base"})  # XML itself fixes what these mean
 _NUMBERED = re.compile(r"(.*?)(\d+)(\D*)", re.DOTALL)
 # A letter, a Roman numeral, a decimal, punctuation, a date or serial number, or a whole sentence.
@@ -24,6 +25,10 @@ def find_key(tag: Usage, attributes: Iterable[tuple[Path, PathStats]]) -> str | 
     """
     count, parents = tag.count, tag.parents
     if not parents or parents >= USUALLY * count:
+        return None
+    # The identifiers in a list come back too, if several files are editions of that list.
+    has_fields = 2 * tag.with_text < count
+    if count > MOST_FIELDS * parents or (has_fields and 2 * tag.records > count):
         return None
     by_name: dict[str, list[PathStats]] = defaultdict(list)
     for path, stats in attributes:

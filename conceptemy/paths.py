@@ -23,6 +23,7 @@ class PathStats:
     leading: int = 0  # elements that are their parent's first child element
     unlike: int = 0  # attributes whose value no earlier sibling element of the same name has
     values: Mapping[str, int] | None = None  # attributes only: how often each value occurs
+    records: int = 0  # elements that are an entry of a list of records
 
 
 class Key(NamedTuple):

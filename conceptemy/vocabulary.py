@@ -33,6 +33,7 @@ class Usage:
     parents: int = 0
     words: int = 0
     leading: int = 0
+    records: int = 0
 
     def add(self, stats: "PathStats | Usage") -> None:
         self.count += stats.count
@@ -41,6 +42,7 @@ class Usage:
         self.parents += stats.parents
         self.words += stats.words
         self.leading += stats.leading
+        self.records += stats.records
 
     @property
     def single(self) -> bool:

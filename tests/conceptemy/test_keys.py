@@ -1,5 +1,7 @@
 """Attributes that stand in for tag names split groups. No others do."""
 
+from itertools import product
+
 import pytest
 
 from conceptemy.grouping import MAX_VALUE_GROUPS
@@ -69,3 +71,16 @@ def test_past_the_limit_the_rarest_values_share_a_group(groups):
     assert len(found) == MAX_VALUE_GROUPS + 1
     assert "cell in row (other values)" in found
     assert not any("rare" in label for label in found)
+
+
+@pytest.mark.parametrize(
+    ("entry", "entries"),
+    [
+        ("<item id2='{}'><title>salt</title><year>1900</year></item>", 30),
+        ("<item id2='{}'>salt</item>", 600),
+    ],
+)
+def test_the_identifiers_of_a_list_do_not_split_its_editions(groups, entry, entries):
+    names = ["".join(letters) for letters in product("bcdfghjklm", repeat=3)][:entries]
+    edition = "<list>" + "".join(map(entry.format, names)) + "</list>"
+    assert len(groups([edition] * 4, q="salt")) == 1

@@ -24,11 +24,11 @@ def _add_up(snapshot: Snapshot) -> dict[Path, PathStats]:
         np.add.at(totals, numbers[visible], part.derived(_live_tally)[visible])
     stats = {}
     for number, (path, row) in enumerate(zip(snapshot.paths, totals.tolist(), strict=True)):
-        count, with_text, inline, parents, words, leading, unlike = row
+        count, with_text, inline, parents, words, leading, unlike, records = row
         if count:
             values = _Values(numbered, number, path[-1]) if path[-1].startswith("@") else None
             stats[path] = PathStats(
-                count, with_text, inline, parents, words, leading, unlike, values
+                count, with_text, inline, parents, words, leading, unlike, values, records
             )
     return stats
 

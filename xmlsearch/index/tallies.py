@@ -8,8 +8,9 @@ import numpy as np
 from xmlsearch.arrays import Bools, Ints, firsts
 from xmlsearch.documents.table import Flag, Table
 
-COUNTS = ("count", "with_text", "inline", "parents", "words", "leading", "unlike")
+COUNTS = ("count", "with_text", "inline", "parents", "words", "leading", "unlike", "records")
 """The columns of a tally, named as in `conceptemy.PathStats`."""
+_PLACE = Flag.OUTERMOST | Flag.CONTAINER
 _ELEMENTS_AT_ONCE = 1 << 16
 
 
@@ -44,6 +45,7 @@ def tally(table: _Nodes, length: Ints, kinds: int, nodes: Ints) -> Ints:
         np.bincount(kind, length.take(nodes), kinds).astype(np.int64),
         count((host >= 0) & (host == elements - 1) & (host_flags & Flag.REPEATED == 0)),
         _unlike(table, nodes[split:] - first_attribute, kind[split:], parent[split:], kinds),
+        count((host >= 0) & (table.flags.take(elements) & _PLACE == Flag.OUTERMOST)),
     ]
     return np.stack(columns, axis=1)
 

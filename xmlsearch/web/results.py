@@ -96,10 +96,11 @@ class _Results:
 
     def frame(self) -> Context:
         asked = self._found.request
+        places = {asked.group, asked.path} - {""}
         current = (
             group
-            for group in self._groups
-            if any(path.place in (asked.group, asked.path) for path in group.paths)
+            for group in (self._groups if places else ())
+            if any(path.place in places for path in group.paths)
         )
         frame = self._exactness() | {
             "view": self.view,
