@@ -75,3 +75,10 @@ def test_too_many_values_are_not_listed_even_if_each_block_has_few(tmp_path):
     shelf = Shelf(tmp_path).add({"x.xml": rows("x")})
     assert len(summary(shelf.snapshot)["a", "b", "@k"].values) == MAX_VALUES
     assert not summary(shelf.add({"y.xml": rows("y")}).snapshot)["a", "b", "@k"].values
+
+
+def test_a_deleted_document_takes_all_its_words_with_it_however_many(tmp_path):
+    files = {"long.xml": f"<a><b>{'word ' * 70_000}</b></a>", "short.xml": "<a><b>word</b></a>"}
+    shelf = Shelf(tmp_path).add(files)
+    shelf.delete("long.xml")
+    assert counted_by(shelf) == counted_plainly([files["short.xml"]])

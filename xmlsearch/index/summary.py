@@ -39,7 +39,7 @@ def _live_tally(part: Part) -> Ints:
     stored = block.file["kind.tally"].astype(np.int64).reshape(-1, len(COUNTS))
     if not part.ref.masked:
         return stored
-    return stored - tally(block, block.length, len(stored), masked_nodes(part))
+    return stored - tally(block, block.word_counts, len(stored), masked_nodes(part))
 
 
 def masked_nodes(part: Part) -> Ints:

@@ -1,5 +1,6 @@
 """Counts per kind of node, from which the path summary is added up."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Protocol
 
@@ -24,8 +25,8 @@ class _Nodes(Protocol):
     value: Ints
 
 
-def tally(table: _Nodes, length: Ints, kinds: int, nodes: Ints) -> Ints:
-    """A row for each kind, over the ascending nodes of whole slots. `length` is words per node."""
+def tally(table: _Nodes, words_in: Callable[[Ints], Ints], kinds: int, nodes: Ints) -> Ints:
+    """A row for each kind, over the ascending nodes of whole slots."""
     nodes = nodes[table.flags.take(nodes) & Flag.REPEATED == 0]
     kind, parent = table.kind.take(nodes).astype(np.int64), table.parent.take(nodes)
     first_attribute = len(table.ordinal)
@@ -42,7 +43,7 @@ def tally(table: _Nodes, length: Ints, kinds: int, nodes: Ints) -> Ints:
         count(table.flags.take(elements) & Flag.OWN_TEXT != 0),
         count((host >= 0) & (host_flags & Flag.OWN_TEXT != 0)),
         count(table.ordinal.take(elements) == 1) + attributes,
-        np.bincount(kind, length.take(nodes), kinds).astype(np.int64),
+        np.bincount(kind, words_in(nodes), kinds).astype(np.int64),
         count((host >= 0) & (host == elements - 1) & (host_flags & Flag.REPEATED == 0)),
         _unlike(table, nodes[split:] - first_attribute, kind[split:], parent[split:], kinds),
         count((host >= 0) & (table.flags.take(elements) & _PLACE == Flag.OUTERMOST)),
@@ -58,7 +59,7 @@ def tally_table(table: Table, length: Ints) -> Ints:
     total = np.zeros((len(table.kinds), len(COUNTS)), np.int64)
     for own, attributes in zip(pairwise(cuts), pairwise(attribute_cuts), strict=True):
         nodes = np.concatenate([np.arange(*own), np.arange(*attributes)])
-        total += tally(table, length, len(table.kinds), nodes)
+        total += tally(table, length.take, len(table.kinds), nodes)
     return total
 
 
