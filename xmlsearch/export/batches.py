@@ -14,7 +14,6 @@ from xmlsearch.index.containers import Place
 from xmlsearch.index.fragments import Strings, each_distinct
 from xmlsearch.search import Search
 from xmlsearch.search.links import element_url
-from xmlsearch.search.records import records_of
 from xmlsearch.search.titles import Titles
 from xmlsearch.search.values import Column, Values
 from xmlsearch.text.markers import without_markers
@@ -92,7 +91,7 @@ class Export:
         part, collection = self.snapshot.parts[at], self.snapshot.owners[at]
         block, request, root = part.block, self._search.request, self._site_root
         title = part.derived(Titles, collection.title_path).title
-        record = block.holders(records_of(part, nodes))
+        record = block.holders(block.records(nodes))
         documents = each_distinct(block.slots_of(nodes), lambda n: block.slots[n].name).tolist()
         xpaths = _xpaths(block, nodes).tolist()
         url = partial(element_url, collection.name, q=request.q, tag=request.tag)

@@ -4,7 +4,7 @@ import numpy as np
 
 from xmlsearch.arrays import Ints
 from xmlsearch.documents.table import Flag
-from xmlsearch.index import Block, Part
+from xmlsearch.index import Block
 
 _CONTAINER = int(Flag.CONTAINER)
 
@@ -12,11 +12,6 @@ _CONTAINER = int(Flag.CONTAINER)
 def all_records(block: Block) -> Ints:
     """Ascending, the masked and the hidden too."""
     return block.outermost[block.flags[block.outermost] & Flag.CONTAINER == 0].astype(np.int64)
-
-
-def records_of(part: Part, nodes: Ints) -> Ints:
-    """Each node's record. A container, or an attribute of one, is its own."""
-    return part.block.records(nodes)
 
 
 def record_among(block: Block, elements: list[int]) -> int:

@@ -12,7 +12,7 @@ from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import parse_tag_path
 from xmlsearch.index import Block, Part
 from xmlsearch.index.selection import Selection
-from xmlsearch.search.records import all_records, record_among, records_of
+from xmlsearch.search.records import all_records, record_among
 
 _TITLE = "title|titel|titre|t[ií]tulo|titolo"
 _IS_TITLE = re.compile(
@@ -122,7 +122,7 @@ def _title_candidates(part: Part, title_path: str) -> Iterator[tuple[Ints, Ints]
     depth = np.array(list(map(len, block.paths)))
 
     def with_records(nodes: Ints) -> tuple[Ints, Ints]:
-        return records_of(part, nodes), nodes
+        return block.records(nodes), nodes
 
     def below(record: Ints, nodes: Ints) -> Ints:
         steps: Ints = depth[block.kind[nodes]] - depth[block.kind[record]]

@@ -78,10 +78,9 @@ def _is_closed(typed: str, parsed: ParsedQuery) -> bool:
 
 def _has_room(hits: Hits, typed: str) -> bool:
     characters, words = _LONGEST_ADDITION
-    terms = sum(isinstance(part, tree.Term) for part in tree.walk(hits.query))
     return (
         len(typed) + characters <= limits.QUERY_CHARACTERS
-        and terms + words <= limits.QUERY_WORDS
+        and tree.count_terms(hits.query) + words <= limits.QUERY_WORDS
         and typed.count("(") + 2 < limits.QUERY_NESTING
     )
 
