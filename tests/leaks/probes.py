@@ -32,6 +32,10 @@ class Answer(NamedTuple):
     headers: dict
     text: str
 
+    @property
+    def is_fault(self):
+        return self.status >= 500 and not (self.status == 503 and "being reindexed" in self.text)
+
 
 def get(path, /, **query):
     return Probe(f"{quote(path)}?{urlencode(query, doseq=True)}".rstrip("?"))

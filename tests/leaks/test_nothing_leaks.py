@@ -71,7 +71,7 @@ def site(ingest, run_jobs, monkeypatch):
 
 
 def _essence(answer):
-    assert answer.status < 500
+    assert not answer.is_fault
     kept = {name: answer.headers.get(name) for name in ("Location", "Content-Disposition")}
     return f"{answer.status} {kept}\n{INCIDENTAL.sub('', answer.text)}"
 

@@ -25,7 +25,7 @@ def ledger(part, prolog=""):
 
 def telling(client, asked=UNPROMPTED):
     answers = {probe.address: ask(client, probe) for probe in asked}
-    assert all(answer.status < 500 for answer in answers.values())
+    assert not any(answer.is_fault for answer in answers.values())
     return [address for address, answer in answers.items() if MARK in answer.text.lower()]
 
 

@@ -130,9 +130,10 @@ def test_nothing_opens_between_an_exclusion_and_its_reindex(client, ingest, run_
     collection = ingest("plays", PLAYS)
     collection.excluded_paths = "year"
     collection.save()
-    assert "reindexed" in Page(client, TIDE, 404).texts("main")[0]
+    assert "reindexed" in Page(client, TIDE, 503).texts("main")[0]
+    assert "reindexed" in client.get("/api" + TIDE).json()["error"]
     assert "reindexed" in Page(client, "/export.csv", 400, q="love").texts("main")[0]
-    assert client.get(TIDE.replace("documents", "originals")).status_code == 403
+    assert "reindexed" in Page(client, TIDE.replace("documents", "originals"), 503).texts("main")[0]
     run_jobs("reindex")
     assert "1901" not in Page(client, TIDE).texts("#record")[0]
 

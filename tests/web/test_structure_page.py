@@ -54,3 +54,13 @@ def test_deleted_and_excluded_paths_are_not_shown(client, ingest):
     assert page.texts(".tree code") == ["a", "b"]
     assert page.texts(".samples") == ["kept"]
     Page(client, "/structure", status=400, path="a/d")
+
+
+def test_a_collection_that_awaits_its_reindex_is_not_called_empty(client, ingest):
+    ingest("other", {"a.xml": "<r>fig</r>"})
+    collection = ingest("plays", PLAYS)
+    collection.excluded_paths = "year"
+    collection.save()
+    other, plays = Page(client, "/structure").texts(".card p")
+    assert other == "1 path in 1 file"
+    assert "being indexed again" in plays

@@ -15,6 +15,7 @@ from xmlsearch.index.containers import document_roots
 from xmlsearch.models import Document
 from xmlsearch.reading import Location, NotFound, locate, open_page
 from xmlsearch.storage.packs import Stored, stream_original
+from xmlsearch.web.errors import Rebuilding
 from xmlsearch.web.parameters import ANY_NUMBER, read_choice, read_number, read_switch
 from xmlsearch.web.responses import attachment
 from xmlsearch.web.templating import query_string
@@ -34,7 +35,7 @@ def read_location(
 ) -> Location:
     snapshot = snapshot_for(request.user, [collection])
     if snapshot.collections[0].rebuilding:
-        raise Http404("This collection is being reindexed. Try again shortly.")
+        raise Rebuilding
     try:
         return locate(snapshot, collection, name, request.GET.get("xpath", ""), staff=staff)
     except NotFound as missing:
@@ -90,6 +91,8 @@ def original(request: HttpRequest, collection: str, name: str) -> StreamingHttpR
     if document is None or not rows.filter(pk=document.pk).exists():
         raise Http404(f"There is no file named “{name}” in this collection.")
     if not may_download(request, snapshot, collection, name):
+        if snapshot.collections[0].rebuilding:
+            raise Rebuilding
         raise PermissionDenied(
             "This file may have parts that are not public, so only staff can download it."
         )

@@ -9,7 +9,11 @@ from xmlsearch.catalog import UnknownCollection
 from xmlsearch.limits import Refusal
 from xmlsearch.web.responses import json_response
 
-_HEADINGS = {400: "That cannot be done", 403: "Not allowed", 404: "Not found"}
+_HEADINGS = {400: "That cannot be done", 403: "Not allowed", 404: "Not found", 503: "Back shortly"}
+
+
+class Rebuilding(Exception):
+    """The address may well be good, so a reader or a link checker must not take it for dead."""
 
 
 def error_response(request: HttpRequest, message: str, status: int) -> HttpResponse:
@@ -51,4 +55,7 @@ class AnswerRefusals:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refusal | UnknownCollection):
             return error_response(request, str(error), 400 if isinstance(error, Refusal) else 404)
+        if isinstance(error, Rebuilding):
+            message = "This collection is being reindexed. Try again shortly."
+            return error_response(request, message, 503)
         return None

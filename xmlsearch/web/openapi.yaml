@@ -272,6 +272,7 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Record"}}}
         "400": {$ref: "#/components/responses/Error"}
         "404": {$ref: "#/components/responses/Error"}
+        "503": {$ref: "#/components/responses/Error"}
   /api/export.{format}:
     get:
       operationId: exportHits
@@ -433,7 +434,7 @@ components:
       description: The job
       content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
     Error:
-      description: Bad input (400), or something that is absent or private (404).
+      description: Bad input (400), something absent or private (404), or a reindex under way (503).
       content:
         application/json:
           schema:
