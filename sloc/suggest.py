@@ -62,7 +62,7 @@ def narrowing(
     """
     concepts, size = neighborhood.knowledge.concepts, len(evidence.shares)
     offered = evidence.rows >= 0
-    if use_regions:
+    if use_regions and len(concepts):  # a root may have kept none of its leaves' concepts
         offered &= neighborhood.homes.take(evidence.rows) >= 0
     if not len(kept := offered.nonzero()[0]):
         return

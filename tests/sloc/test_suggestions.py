@@ -10,6 +10,7 @@ from tests.sloc.texts import SUBJECTS, SURNAMES, notes, paragraphs, sentence
 from xmlsearch.exploring.completions import complete_concepts
 from xmlsearch.index import Snapshot
 from xmlsearch.index.hits import Hits
+from xmlsearch.neighborhoods import planning
 from xmlsearch.query import parse_query
 from xmlsearch.search import Request, search
 from xmlsearch.search.suggestions.concepts import as_query
@@ -248,3 +249,15 @@ def test_searching_does_not_import_scipy():
     code = "import sys, xmlsearch.search.suggestions, xmlsearch.exploring.completions;"
     code += "sys.exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_root_that_kept_no_concept_of_its_leaves_suggests_nothing(library, monkeypatch):
+    monkeypatch.setattr(planning, "LEAF_BYTES", 100)
+    monkeypatch.setattr(planning, "SMALL_LEAF_BYTES", 10)
+    # A leaf is small enough to keep a word that it has once, but the root is not.
+    words = [f"{a}{b}lomar" for a in "bdf" for b in "aeiou"]
+    files = {f"{end}.xml": paragraphs(*[word + end for word in words]) for end in "kpt"}
+    library.add(files).build()
+    assert not len(library.root.knowledge.concepts)
+    assert library.total("", "p") == 45
+    assert library.suggest("", "p") == []
