@@ -2,7 +2,8 @@
 
 A block is one file that never changes: a table of nodes, their text, and a Whoosh segment that
 maps keywords and tags to positions. A snapshot is a set of blocks, less their masked documents.
-Node numbers and positions mean something inside one block only, and are never stored elsewhere.
+Node numbers and positions mean something inside one block only. An element's number counted from
+the root of its piece survives merging, and is all that is stored elsewhere.
 """
 
 from xmlsearch.index.block import Block
