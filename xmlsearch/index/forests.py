@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from xmlsearch.arrays import NO_INTS, Ints, among, distinct, firsts
+from xmlsearch.arrays import NO_INTS, Ints, among, distinct, firsts, ranges
 from xmlsearch.documents.table import Flag
 from xmlsearch.documents.tagpath import TagPath
 from xmlsearch.index.containers import spanning_containers
@@ -137,10 +137,12 @@ class Stitched:
 
     def _with_all_pieces(self, nodes: Ints) -> tuple[Ints, Ints]:
         """The nodes and their later pieces, and which of the nodes each is."""
-        later, spanning = self._pieces != self._wholes, among(nodes, self._pieces).nonzero()[0]
-        row, piece = np.equal.outer(nodes[spanning], self._wholes[later]).nonzero()
-        row = np.concatenate([np.arange(len(nodes)), spanning[row]])
-        return row, np.concatenate([nodes, self._pieces[later][piece]])
+        later = (self._pieces != self._wholes).nonzero()[0]
+        later = later[self._wholes[later].argsort(kind="stable")]
+        first, after = (self._wholes[later].searchsorted(nodes, side) for side in ("left", "right"))
+        row, sizes = np.arange(len(nodes)), after - first
+        pieces = self._pieces[later[ranges(first, sizes)]]
+        return np.concatenate([row, row.repeat(sizes)]), np.concatenate([nodes, pieces])
 
     def pieces(self, hits: list[tuple[OneBlock, Ints]]) -> Iterator[tuple[OneBlock, Ints, Ints]]:
         """For each block, its pieces of these nodes, ascending, and which node each is of."""
