@@ -36,16 +36,9 @@ class _Lanes:
     """Each says which rows have one part of the query free: words, `tag:` scopes or a condition."""
 
     def __init__(self, lanes: int, rows: int) -> None:
-        # The first cell takes what goes to no row.
-        self.cells = np.zeros(1 + lanes * rows, np.bool_)
-        self.has = self.cells[1:].reshape(lanes, rows)
-        self.targets = np.zeros((lanes, rows), np.int64)  # the cell that each passes its own to
+        self.has = np.zeros((lanes, rows), np.bool_)
+        self.rises = np.zeros((lanes, rows), np.bool_)  # may go on to the row around it
         self.overlaps: list[tuple[int, Overlaps]] = []
-
-    def lead(self, lane: int, rows: slice, above: Ints) -> None:
-        self.targets[lane, rows] = (
-            above + (above > 0) * (lane * self.has.shape[1]) if lane else above
-        )
 
 
 class Outline:
@@ -99,7 +92,7 @@ class Outline:
             lanes.has[lane, rows] = self._judge(rows).satisfied(part)
             return
         above = (self._above_for_words if isinstance(leaves[0], Text) else self._above)[rows]
-        lanes.lead(lane, rows, above)
+        np.greater(above, 0, out=lanes.rises[lane, rows])
         overlaps = self._overlaps(found, groups, rows)
         if not overlaps and all(self._starts[group].nearest_to == found for group in groups):
             lanes.has[lane, rows] = self._is_start[rows]
@@ -131,7 +124,10 @@ class Outline:
             if bounds[current] < bounds[current + 1]:
                 rows = by_level[bounds[current] : bounds[current + 1]]
                 free = has.take(rows, axis=1)
-                lanes.cells[lanes.targets.take(rows, axis=1) * (free > formula(free))] = True
+                rising = (free & lanes.rises.take(rows, axis=1)) > formula(free)
+                above = self._above.take(rows) - 1
+                for lane in range(len(has)):
+                    has[lane].put(above.compress(rising[lane]), True)
 
     def _overlaps(self, found: list[Sites], groups: range, rows: slice) -> Overlaps | None:
         """Those in some of the groups, with rows in place of nodes."""

@@ -200,7 +200,7 @@ def _with_joined(adjoined: Ranges, edges: Ints, near_ends: Ints, far_ends: Ints)
 
 
 def _near(block: Block, reach: Reach, near: Near) -> Ranges:
-    """From each occurrence of any part, the shortest stretch that holds them all."""
+    """The stretches that hold all the parts, and no shorter stretch that does."""
     parts = []
     for part, times in Counter(near.parts).items():
         start, end = (edge.astype(np.int64) for edge in _ranges(block, reach, part))
@@ -219,4 +219,8 @@ def _near(block: Block, reach: Reach, near: Near) -> Ranges:
             covered += part_end - start.take(at + repeat, mode="clip")
             np.maximum(last, part_end, out=last)
     fits = complete & (last - first - covered <= near.slack) & (last - first >= covered)
-    return first[fits].astype(np.uint32), last[fits].astype(np.uint32)
+    first, last = first[fits].astype(np.uint32), last[fits].astype(np.uint32)
+    # One around another makes no new hit, and together such would cover the text many times over.
+    is_shortest = np.ones(len(first), np.bool_)
+    is_shortest[:-1] = last[:-1] < np.minimum.accumulate(last[:0:-1])[::-1]
+    return first[is_shortest], last[is_shortest]
