@@ -1,5 +1,7 @@
 """What the product's commands share."""
 
+import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,13 +32,21 @@ class DataCommand(BaseCommand):
         *("--no-color", "--force-color"),
     }
 
+    status_if_unread = 128 + int(signal.SIGPIPE)  # as other programs end on a closed pipe
+
     def prepare(self) -> None:
         prepare()
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             self.prepare()
-            return super().execute(*args, **options)
+            outcome = super().execute(*args, **options)
+            self.stdout.flush()
+            return outcome
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would flush again on exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(self.status_if_unread)
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
         except Exception as error:

@@ -35,7 +35,7 @@ def _joined(assignments: Iterable[str]) -> str:
     return joined and "?" + joined
 
 
-@lru_cache(maxsize=4096)  # a page repeats the query in most of its links
+@lru_cache(maxsize=64)  # a page repeats the query in most of its links
 def _quoted(value: str) -> str:
     return quote(value, safe="/@:,", errors="replace")
 

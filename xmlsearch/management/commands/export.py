@@ -1,5 +1,3 @@
-import os
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -13,6 +11,7 @@ from xmlsearch.search import Request, Search
 
 class Command(DataCommand):
     help = "Write every hit to standard output. Put -- before a query that starts with a minus."
+    status_if_unread = 0
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("query", nargs="*", help="words, phrases and operators")
@@ -37,9 +36,4 @@ class Command(DataCommand):
             raise CommandError(printable(str(refusal))) from None
         for notice in search.notices:
             self.stderr.write(printable(notice))
-        try:
-            self.stdout.buffer.writelines(FORMATS[options["format"]].write(export))
-            self.stdout.buffer.flush()
-        except BrokenPipeError:
-            # The reader, such as `head`, has had enough. Python would flush again on exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        self.stdout.buffer.writelines(FORMATS[options["format"]].write(export))
