@@ -8,6 +8,7 @@ import numpy as np
 
 from xmlsearch.arrays import Bools, Floats, Ints, ranges
 from xmlsearch.documents.table import Flag
+from xmlsearch.index.bitmaps import count_before
 from xmlsearch.index.finding import Finder
 from xmlsearch.index.forests import OneBlock
 from xmlsearch.index.sites import NO_POSITIONS, Rows, Sites
@@ -100,7 +101,7 @@ class _Frequencies:
         if having is nodes:
             return counts.astype(np.float32)
         # One that is no hit has its count put past the end.
-        spread, at = np.zeros(len(nodes) + 1, np.float32), nodes.searchsorted(having)
+        spread, at = np.zeros(len(nodes) + 1, np.float32), count_before(nodes, having)
         at[nodes.take(at, mode="clip") != having] = -1
         spread[at] = counts
         return spread[:-1]

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from xmlsearch.limits import MB
 
-_M_MXFAST, _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = 1, -1, -3
+_M_MXFAST, _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = 1, -1, -3, -8
 
 
 def follow_parent(leave: Callable[[], None] = lambda: os._exit(1)) -> None:
@@ -29,9 +29,16 @@ def follow_parent(leave: Callable[[], None] = lambda: os._exit(1)) -> None:
 
 def reuse_freed_memory() -> None:
     """For building blocks, which makes and frees much the same trees and arrays over and over."""
+    # With the last, the nodes of a freed tree do not wait in lists, to be visited again and joined.
+    _tune_heap({_M_TRIM_THRESHOLD: 256 * MB, _M_MMAP_THRESHOLD: 32 * MB, _M_MXFAST: 0})
+
+
+def keep_a_small_heap() -> None:
+    """For serving: one for all threads, and outside it any array larger than a search needs."""
+    _tune_heap({_M_ARENA_MAX: 1, _M_TRIM_THRESHOLD: 32 * MB, _M_MMAP_THRESHOLD: 8 * MB})
+
+
+def _tune_heap(settings: dict[int, int]) -> None:
     if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_TRIM_THRESHOLD, 256 * MB)
-        mallopt(_M_MMAP_THRESHOLD, 32 * MB)
-        # Otherwise the nodes of a freed tree wait in lists, and are all visited again to be joined.
-        mallopt(_M_MXFAST, 0)
+        for setting, value in settings.items():
+            ctypes.CDLL(None).mallopt(setting, value)

@@ -1,12 +1,10 @@
 """Gunicorn and the Celery worker, as two supervised children that end with their parent."""
 
-import ctypes
 import gc
 import logging
 import multiprocessing
 import multiprocessing.connection
 import os
-import platform
 import signal
 import socket
 import time
@@ -21,14 +19,13 @@ from django.template import engines
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from xmlsearch.jobs.processes import follow_parent
+from xmlsearch.jobs.processes import follow_parent, keep_a_small_heap
 from xmlsearch.operations.prefix import under_prefix
 from xmlsearch.operations.turns import in_turns
 
 logger = logging.getLogger(__name__)
 
 _THREADS = 8
-_M_ARENA_MAX = -8
 _SECONDS_TO_FINISH = 3
 
 
@@ -86,9 +83,7 @@ def _work(listener: socket.socket) -> None:
 
 
 def _serve(listener: socket.socket) -> None:
-    if platform.libc_ver()[0] == "glibc":
-        # Otherwise each thread keeps a heap of its own, as large as its largest search.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    keep_a_small_heap()
     follow_parent(_terminate_self)
     _Gunicorn(listener.detach()).run()
 
