@@ -59,7 +59,11 @@ def test_serve_restarts_a_worker_killed_in_mid_job_and_the_job_is_done(installat
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
 def test_serve_leaves_no_process_and_no_attempt_is_spent(installation, hold, number):
-    site = installation.serve(module=RIGGED)
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # as for a script's background job
+    try:
+        site = installation.serve(module=RIGGED)
+    finally:
+        signal.signal(signal.SIGINT, usual)
     job = installation.upload("c", FIG)
     held(hold)
     family = psutil.Process(site.process.pid).children(recursive=True)

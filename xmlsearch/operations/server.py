@@ -27,12 +27,15 @@ logger = logging.getLogger(__name__)
 
 _THREADS = 8
 _SECONDS_TO_FINISH = 3
+_STOP_SIGNALS = signal.SIGINT, signal.SIGTERM
 
 
 def supervise(listener: socket.socket, *, with_worker: bool) -> int:
     """Run until told to stop, or until the web server ends. Returns an exit status."""
     connections.close_all()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A script's background job starts with SIGINT ignored, but Gunicorn would still stop on it.
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.default_int_handler)
     children: list[BaseProcess] = []
     try:
         web = _start(children, _serve, listener)
@@ -52,7 +55,7 @@ def supervise(listener: socket.socket, *, with_worker: bool) -> int:
     except KeyboardInterrupt:
         return 0
     finally:
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in _STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
         for child in children:
             child.terminate()
