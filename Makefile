@@ -1,5 +1,5 @@
-# Needs only Python 3.11 or later, and make.
-PYTHON ?= python3
+# Needs only Python 3.14 or later, and make. On a later Python, pip compiles pymetis and orjson.
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 VENV ?= .venv
 BIN = $(VENV)/bin
 
@@ -19,8 +19,8 @@ lint: $(VENV)/installed-for-tests
 	$(BIN)/lint-imports
 
 $(VENV)/installed: pyproject.toml requirements.txt
-	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("xmlsearch needs Python 3.11 or later: name one with make PYTHON=python3.11")'
-	$(PYTHON) -m venv $(VENV)
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	@$(BIN)/python -c 'import sys; sys.version_info < (3, 14) and sys.exit("xmlsearch needs Python 3.14 or later. Delete $(VENV), then name one with make PYTHON=python3.14")'
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	touch $@
 

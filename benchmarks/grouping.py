@@ -36,7 +36,7 @@ from xmlsearch.index.summary import summary
 from xmlsearch.limits import BLOCK_BYTES, Refusal
 from xmlsearch.search import Request, search
 
-Change = Callable[[], AbstractContextManager[Any]]
+type Change = Callable[[], AbstractContextManager[Any]]
 
 
 class Task(NamedTuple):

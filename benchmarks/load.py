@@ -47,7 +47,7 @@ class Client:
             self._connection.request(method, path, body, self._headers)
             response = self._connection.getresponse()
             content = response.read()
-        except (OSError, http.client.HTTPException):
+        except OSError, http.client.HTTPException:
             self._connection.close()
             raise
         if response.status >= 300:

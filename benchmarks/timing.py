@@ -6,9 +6,8 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-Item = TypeVar("Item")
 ROUNDS = 7
 
 
@@ -30,7 +29,7 @@ def run(*command: object, data: Path | None = None) -> Run:
     return Run(seconds, int(done.stderr.split()[-1]) / 1024)
 
 
-def milliseconds(work: Callable[[Item], object], items: Sequence[Item]) -> list[float]:
+def milliseconds[Item](work: Callable[[Item], object], items: Sequence[Item]) -> list[float]:
     """Each item's median. Rounds go through all the items, so none runs twice in a row."""
     times: list[list[float]] = [[] for _ in items]
     for _ in range(ROUNDS):

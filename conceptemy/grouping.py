@@ -13,7 +13,7 @@ from .structure import Lineage, Structure
 MAX_VERTICES = 96  # The graph has an edge for every pair, so only this many lineages are in it.
 MAX_VALUE_GROUPS = 100  # Past this, the rarest values of a key share a group.
 
-_Kinds = tuple[str, ...]
+type _Kinds = tuple[str, ...]
 
 
 class Group(NamedTuple):

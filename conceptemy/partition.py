@@ -16,7 +16,7 @@ grandparent) and Table 1 less than 0.924 (one path continues the other).
 
 MAX_PARTS = 60
 
-Matrix = list[list[float]]
+type Matrix = list[list[float]]
 
 
 def partition(similarity: Matrix, sizes: Sequence[int]) -> list[list[int]]:

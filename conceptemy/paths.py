@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-Path = tuple[str, ...]
+type Path = tuple[str, ...]
 """Local names from the root. An attribute is a last step, written "@name"."""
 
 MAX_VALUES = 5000

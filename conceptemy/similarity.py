@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import isfinite, sqrt
 
-_Match = tuple[int, int]  # the positions of one tag in the two lists
+type _Match = tuple[int, int]  # the positions of one tag in the two lists
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Usage:
     leading: int = 0
     records: int = 0
 
-    def add(self, stats: "PathStats | Usage") -> None:
+    def add(self, stats: PathStats | Usage) -> None:
         self.count += stats.count
         self.with_text += stats.with_text
         self.inline += stats.inline

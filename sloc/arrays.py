@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.integer[Any]]
-Floats = NDArray[Any]  # NumPy's stubs take a weighted `bincount` for integers
-Bools = NDArray[np.bool_]
+type Ints = NDArray[np.integer[Any]]
+type Floats = NDArray[Any]  # NumPy's stubs take a weighted `bincount` for integers
+type Bools = NDArray[np.bool_]
 
 
 def spans(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:

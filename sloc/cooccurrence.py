@@ -15,7 +15,7 @@ from sloc.knowledge import KnowledgeBase, arc_weights
 _PRODUCTS_AT_ONCE = 3_000_000
 _UNIT = 1 << 32
 
-Pairs = tuple[Ints, Ints, Ints, Ints]  # sources, targets, shared units, shared occurrences
+type Pairs = tuple[Ints, Ints, Ints, Ints]  # sources, targets, shared units, shared occurrences
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def from_text(found: Extraction, bounds: Bounds) -> KnowledgeBase:
         units, occurrences = np.divmod(product.data[kept], _UNIT)
         return sources, product.indices[kept], units, occurrences
 
-    pairs = map(count_pairs, edges[:-1], edges[1:])
+    pairs = map(count_pairs, edges[:-1], edges[1:], strict=True)
     return _assemble(concepts, unit_count, found.document_count, pairs, bounds)
 
 

@@ -21,10 +21,10 @@ class Graph(NamedTuple):
     targets: Ints
     weights: Floats
 
-    def where(self, kept: Bools) -> "Graph":
+    def where(self, kept: Bools) -> Graph:
         return self.take(np.flatnonzero(kept))
 
-    def take(self, arcs: Ints) -> "Graph":
+    def take(self, arcs: Ints) -> Graph:
         return Graph(self.size, self.sources[arcs], self.targets[arcs], self.weights[arcs])
 
 

@@ -53,7 +53,7 @@ def sweep(graph: Graph, alphas: Sequence[float], *, leaf: bool) -> list[Step]:
     """The clustering's measures, and F, at each α."""
     cutoffs = [threshold(graph.weights, alpha, leaf=leaf) for alpha in alphas]
     measures = [measure(graph, find_clusters(graph, cutoff)) for cutoff in cutoffs]
-    return list(map(Step, alphas, cutoffs, measures, optimization(measures)))
+    return list(map(Step, alphas, cutoffs, measures, optimization(measures), strict=True))
 
 
 def best_step(steps: Sequence[Step]) -> Step:

@@ -12,7 +12,7 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import zstandard
@@ -26,8 +26,6 @@ _LEVEL = 9
 _HEADER = struct.Struct("<IIQ")  # version, CRC-32, bytes that follow
 
 _FAULTS = FileNotFoundError, KeyError, TypeError, ValueError, struct.error, zstandard.ZstdError
-
-Stored = TypeVar("Stored")
 
 
 class Unreadable(Exception):
@@ -78,7 +76,7 @@ def _pack(numbers: Ints) -> bytes:
     return b"".join(blocks) + packer.flush()
 
 
-def load(path: Path, kind: type[Stored], *, checked: bool = False) -> Stored:
+def load[Stored](path: Path, kind: type[Stored], *, checked: bool = False) -> Stored:
     """Reads the fields that `kind` has, which may be fewer than were saved."""
 
     def restore(described: Any, part: Any) -> Any:

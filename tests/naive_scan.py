@@ -19,7 +19,7 @@ class Node:
     content: list = field(default_factory=list)  # texts and elements; an attribute's one value
     attributes: list = field(default_factory=list)
     is_container: bool = False
-    parent: "Node | None" = None
+    parent: Node | None = None
 
     def __post_init__(self):
         for child in self.children + self.attributes:

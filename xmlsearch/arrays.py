@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import count
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[Any]
-Bools = NDArray[np.bool_]
-Floats = NDArray[np.floating[Any]]
-Key = TypeVar("Key", bound=Hashable)
+type Ints = NDArray[Any]
+type Bools = NDArray[np.bool_]
+type Floats = NDArray[np.floating[Any]]
 
 NO_INTS: Ints = np.empty(0, np.int64)
 NO_INTS.flags.writeable = False
@@ -21,7 +20,7 @@ NO_INTS.flags.writeable = False
 np.empty(16 << 20, np.uint8)
 
 
-class Numbering(Generic[Key]):
+class Numbering[Key: Hashable]:
     """Numbers things in the order they are first seen, without a Python step per item."""
 
     def __init__(self) -> None:

@@ -59,7 +59,7 @@ _loaded: dict[int, tuple[_Row, Snapshot]] = {}
 _combined: dict[tuple[CollectionIndex, ...], Snapshot] = {}
 
 
-def snapshot_for(user: "Reader", names: Iterable[str] = ()) -> Snapshot:
+def snapshot_for(user: Reader, names: Iterable[str] = ()) -> Snapshot:
     """The named collections, or all that this reader may see. Raises UnknownCollection.
 
     A collection that is `rebuilding` has no blocks until its reindex ends.
@@ -67,11 +67,11 @@ def snapshot_for(user: "Reader", names: Iterable[str] = ()) -> Snapshot:
     return _snapshot(_filter_for(user), names)
 
 
-def indexes_for(user: "Reader", names: Iterable[str] = ()) -> tuple[CollectionIndex, ...]:
+def indexes_for(user: Reader, names: Iterable[str] = ()) -> tuple[CollectionIndex, ...]:
     return snapshot_for(user, names).collections
 
 
-def collections_for(user: "Reader") -> "QuerySet[Collection]":
+def collections_for(user: Reader) -> QuerySet[Collection]:
     """The collections that this reader may see, as models."""
     return Collection.objects.filter(pk__in=[row.id for row in _rows(_filter_for(user))])
 
@@ -81,7 +81,7 @@ def unrestricted_snapshot(names: Iterable[str] = ()) -> Snapshot:
     return _snapshot(_EVERYTHING, names)
 
 
-def _filter_for(user: "Reader") -> _Filter:
+def _filter_for(user: Reader) -> _Filter:
     if not user.is_active:
         return _Filter("NOT c.private")
     if getattr(user, "is_superuser", False):

@@ -5,6 +5,7 @@ import io
 import os
 import resource
 import sys
+import warnings
 
 COMMANDS = {
     "serve": "run the site and its worker",
@@ -38,6 +39,8 @@ def configure_process() -> None:
     os.umask(0o077)
     # Work is spread over processes, so a pool of BLAS threads in each would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Compiling Whoosh warns of its escapes, and not every installer compiles it beforehand.
+    warnings.filterwarnings("ignore", category=SyntaxWarning, module=r".*\bwhoosh\b")
     # Each open block, and each file of an upload, holds a descriptor.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)

@@ -114,7 +114,7 @@ class Collection(models.Model):
             return super().delete(*args, **options)
 
     @property
-    def read_options(self) -> "ReadOptions":
+    def read_options(self) -> ReadOptions:
         from xmlsearch.documents import ReadOptions
 
         return ReadOptions(self.language, self.record_tag, lines_of(self.excluded_paths))
@@ -177,13 +177,13 @@ class Block(models.Model):
         return self.file
 
     @staticmethod
-    def describe(options: "ReadOptions") -> dict[str, Any]:
+    def describe(options: ReadOptions) -> dict[str, Any]:
         """The options as they read back from the `options` field."""
         return {**dataclasses.asdict(options), "excluded_paths": list(options.excluded_paths)}
 
 
 class JobManager(models.Manager["Job"]):
-    def request(self, kind: str, collection: Collection) -> "Job":
+    def request(self, kind: str, collection: Collection) -> Job:
         """Have a worker do this once more, unless it is already waiting to."""
         with transaction.atomic():
             # The lock keeps a worker from starting it before the caller's change is committed.
@@ -231,7 +231,7 @@ class Job(models.Model):
 
 
 class WorkerManager(models.Manager["Worker"]):
-    def alive(self) -> "models.QuerySet[Worker]":
+    def alive(self) -> models.QuerySet[Worker]:
         return self.filter(seen__gt=timezone.now() - 6 * Worker.HEARTBEAT)
 
 

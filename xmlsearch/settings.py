@@ -18,7 +18,7 @@ def _number(name: str, default: int, least: int = 1) -> int:
     return int(text)
 
 
-_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_CORES = os.process_cpu_count() or 1
 
 DATA_FOLDER = Path(os.environ.get("XMLSEARCH_DATA") or "xmlsearch-data").expanduser().resolve()
 PUBLIC_URL = os.environ.get("XMLSEARCH_URL", "")
@@ -90,7 +90,6 @@ LOGIN_URL = "login"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",

@@ -21,20 +21,20 @@ class Strings:
     end: Ints
 
     @classmethod
-    def after_each(cls, separator: bytes, text: bytes) -> "Strings":
+    def after_each(cls, separator: bytes, text: bytes) -> Strings:
         """What follows each occurrence of one byte, as `joined` leaves it."""
         found = (np.frombuffer(text, np.uint8) == ord(separator)).nonzero()[0]
         return cls(text, found + 1, np.append(found, len(text))[1:])
 
     @classmethod
-    def of(cls, items: Sequence[bytes]) -> "Strings":
+    def of(cls, items: Sequence[bytes]) -> Strings:
         bounds = offsets(list(map(len, items)))
         return cls(b"".join(items), bounds[:-1], bounds[1:])
 
     def __len__(self) -> int:
         return len(self.start)
 
-    def __getitem__(self, which: Ints | slice) -> "Strings":
+    def __getitem__(self, which: Ints | slice) -> Strings:
         return Strings(self.text, self.start[which], self.end[which])
 
     @property
@@ -63,7 +63,7 @@ class Strings:
         joined[bounds[:-1]] = ord(separator)
         return joined.tobytes()
 
-    def sorted(self) -> tuple["Strings", Ints]:
+    def sorted(self) -> tuple[Strings, Ints]:
         """The distinct ones in order, and where each given one is among them.
 
         Each round orders those that are still tied by their next few bytes. As an end reads like a
@@ -86,7 +86,7 @@ class Strings:
         rest = self[order[tied]].tolist()
         order[tied] = order[tied][sorted(range(len(rest)), key=rest.__getitem__)]
         rest.sort()
-        is_new[tied] = list(map(ne, rest, [None, *rest]))
+        is_new[tied] = list(map(ne, rest, [None, *rest], strict=False))
         place = np.empty(len(self), np.int32)
         place[order] = is_new.cumsum(dtype=np.int32) - 1
         return self[order[is_new]], place

@@ -45,7 +45,7 @@ def find_character_runs(stream: Stream, words: Words, fewest: int) -> list[Candi
     starts = np.flatnonzero(words.roles == CHARACTER)
     if not len(starts):
         return []
-    size, terms = len(stream.words), np.append(words.terms, -1)
+    size, terms = len(stream.words), np.append(words.terms, np.int64(-1))
     by_spelling = np.zeros(len(stream.spellings), np.uint8)
     for at in np.flatnonzero(stream.unspaced).tolist():
         by_spelling[at] = _script(stream.spellings[at])
@@ -58,7 +58,7 @@ def find_character_runs(stream: Stream, words: Words, fewest: int) -> list[Candi
 
     total = len(starts)
     starts = starts[scripts[starts] != _NONE]
-    concepts = terms[starts].astype(np.int64)
+    concepts: Ints = terms[starts].astype(np.int64)
     counts_at = {1: _spread(np.bincount(concepts)[concepts], starts, size)}
     found = []
     for length in range(2, _LONGEST.max() + 1):

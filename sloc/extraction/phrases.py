@@ -26,7 +26,7 @@ class Candidates:
     presentable: Bools  # whether its spelling here could name the concept
     closing: Bools  # whether punctuation follows
 
-    def where(self, kept: Bools) -> "Candidates":
+    def where(self, kept: Bools) -> Candidates:
         starts, concepts = self.starts[kept], self.concepts[kept]
         return Candidates(self.length, starts, concepts, self.presentable[kept], self.closing[kept])
 

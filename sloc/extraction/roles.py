@@ -45,7 +45,7 @@ def _shape_role(spelling: str, folded: str) -> int:
 
 def _stem_each(stream: Stream, languages: Ints, codes: Sequence[str]) -> list[str]:
     stems = list(stream.folded)
-    for language in np.unique(languages[languages >= 0]):
+    for language in np.unique(languages[languages >= 0]).tolist():
         chosen = np.flatnonzero(languages == language).tolist()
         found = stream.stem(codes[language], [stream.spellings[at] for at in chosen])
         for at, stem in zip(chosen, found, strict=True):
@@ -68,7 +68,9 @@ def classify(stream: Stream, units: Ints) -> Words:
     numbers: dict[str, int] = {}
     terms = np.array([numbers.setdefault(stem, len(numbers)) for stem in stems], np.int32)
 
-    shapes = np.array(list(map(_shape_role, stream.spellings, stream.folded)), np.uint8)
+    shapes = np.array(
+        list(map(_shape_role, stream.spellings, stream.folded, strict=True)), np.uint8
+    )
     roles = shapes[stream.words]
     is_acronym = np.array([len(word) <= 3 and word.isupper() for word in stream.spellings])
     topical = _find_topical(stream, units) | is_acronym

@@ -1,4 +1,5 @@
 import gzip
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZIP_ZSTANDARD
 
 import pytest
 
@@ -15,6 +16,7 @@ PACKERS = {
     "x.zip": zipped,
     "x.tar.gz": tarred,
     "x.tar.xz": lambda files: tarred(files, "w:xz"),
+    "x.tar.zst": lambda files: tarred(files, "w:zst"),
     "x.tar": lambda files: tarred(files, "w"),
 }
 each_kind = pytest.mark.parametrize("name", PACKERS)
@@ -75,9 +77,11 @@ def test_a_tar_that_ends_between_members_is_refused(give):
     assert list(report.refused) == ["x.tar"]
 
 
-def test_a_damaged_zip_member_is_refused_alone(give):
-    archive = bytearray(zipped({"a.xml": records(50), "b.xml": FIG}))
-    archive[60] ^= 0xFF
+@pytest.mark.parametrize("method", [ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA, ZIP_ZSTANDARD])
+@pytest.mark.parametrize("damaged", [39, 60])  # in the member's own header, and in its data
+def test_a_damaged_zip_member_is_refused_alone(give, method, damaged):
+    archive = bytearray(zipped({"a.xml": records(50), "b.xml": FIG}, method))
+    archive[damaged] ^= 0xFF
     assert list(give("x.zip", bytes(archive)).refused) == ["a.xml"]
     assert found("fig") == ["b.xml"]
 

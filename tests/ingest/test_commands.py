@@ -39,6 +39,11 @@ def test_standard_error_names_the_refused_files_and_nothing_else(installation):
     assert installation.run("list").stdout.startswith("c\tprivate\t1 files")
 
 
+def test_libraries_that_were_not_compiled_on_installing_add_no_warnings(installation, tmp_path):
+    installation.env["PYTHONPYCACHEPREFIX"] = str(tmp_path / "bytecode")
+    assert installation.ingest("c", {"good.xml": FIG}).stderr == ""
+
+
 def test_mistakes_get_a_plain_message(installation):
     def complaint(*arguments):
         return installation.run(*arguments, status=1).stderr

@@ -12,7 +12,7 @@ from xmlsearch.admin.access import collection_named, user_of
 from xmlsearch.catalog import collections_for
 
 # What ModelAdmin.get_deleted_objects returns: lines, counts, permissions lacking, and obstacles.
-Deletion = tuple[list[Any], dict[str, int], set[str], list[str]]
+type Deletion = tuple[list[Any], dict[str, int], set[str], list[str]]
 
 _NAMED_IN_A_DELETION = 100
 

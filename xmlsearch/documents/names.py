@@ -6,7 +6,7 @@ from collections import Counter
 from lxml import etree
 
 Element = etree._Element
-Path = tuple[str, ...]
+type Path = tuple[str, ...]
 
 RESERVED = "xmlsearch-7f3a91c2-"
 # On an element that holds records. One that runs over several pieces has JSON as the value.

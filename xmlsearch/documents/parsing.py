@@ -13,7 +13,7 @@ from xmlsearch.documents.chunking import ENCODING_ADVICE
 from xmlsearch.documents.names import Element
 from xmlsearch.limits import NESTING, Refusal
 
-Companion = Callable[[str], bytes | None]
+type Companion = Callable[[str], bytes | None]
 
 _PREDEFINED = {"amp", "lt", "gt", "quot", "apos"}
 _PROLOG = re.compile(

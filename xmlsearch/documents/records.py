@@ -14,7 +14,8 @@ from lxml import etree
 from xmlsearch.documents.names import CONTAINER, Element, local_name
 from xmlsearch.documents.tagpath import as_xpath, parse_tag_path
 
-Route = tuple[str, ...]  # lxml's tags on the way from the root, which is left out, to a container
+# lxml's tags on the way from the root, which is left out, to a container.
+type Route = tuple[str, ...]
 
 _SAMPLE = 100  # children looked at
 _LONG_LIST = 50  # entries that make a list whatever surrounds them

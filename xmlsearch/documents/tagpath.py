@@ -44,7 +44,7 @@ class Step(NamedTuple):
         return self.name in (folded_name, wildcard)
 
 
-TagPath = tuple[Step, ...]
+type TagPath = tuple[Step, ...]
 
 
 @lru_cache(maxsize=1024)

@@ -74,10 +74,10 @@ class Concordance:
             shown = rank[self._matches.hit].argsort(kind="stable")[shown]
         hit, part, start, end, _ = (column[shown].tolist() for column in self._matches)
         blocks = [self._search.snapshot.parts[number].block for number in part]
-        passages = marking.find_words(list(map(_passage, blocks, start, end)))
+        passages = marking.find_words(list(map(_passage, blocks, start, end, strict=True)))
         distinct = list(dict.fromkeys(hit))
         hits = dict(zip(distinct, self._search.show(distinct), strict=True))
-        return list(map(_line, passages, start, end, map(hits.__getitem__, hit)))
+        return list(map(_line, passages, start, end, map(hits.__getitem__, hit), strict=True))
 
 
 def _spellings(

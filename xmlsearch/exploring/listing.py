@@ -56,4 +56,6 @@ def _rows(
         keys.append(ranks(values, order.descending))
     shown = np.lexsort(keys)[offset : offset + limit]
     lists = values._replace(list_of=values.list_of[shown]).lists() if values else [[]] * len(shown)
-    return list(map(Row, search.show(numbers[shown].tolist()), counts[shown].tolist(), lists))
+    return list(
+        map(Row, search.show(numbers[shown].tolist()), counts[shown].tolist(), lists, strict=True)
+    )

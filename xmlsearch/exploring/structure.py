@@ -33,7 +33,7 @@ class PathInfo:
 class Branch:
     info: PathInfo
     attributes: list[PathInfo] = field(default_factory=list)
-    children: list["Branch"] = field(default_factory=list)
+    children: list[Branch] = field(default_factory=list)
     is_open: bool = False  # whether its attributes and children are filled in
 
 

@@ -101,7 +101,7 @@ class Export:
             each_distinct(record, title).tolist(),
             each_distinct(block.kind[nodes], lambda n: "/".join(block.paths[n])).tolist(),
             xpaths,
-            [root + each for each in map(url, documents, xpaths)],
+            [root + each for each in map(url, documents, xpaths, strict=True)],
         )
 
 

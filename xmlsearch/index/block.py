@@ -149,7 +149,9 @@ class Block:
         start = self.opening.take(nodes[~in_values]).astype(np.int64) + 1
         end = self.closing.take(nodes[~in_values])
         end = end if most is None else np.minimum(end, start + most)
-        raw[~in_values] = list(map(self.marked_text.read, start.tolist(), end.tolist()))
+        raw[~in_values] = list(
+            map(self.marked_text.read, start.tolist(), end.tolist(), strict=True)
+        )
         if in_values.any():
             raw[in_values] = self._joined_values(nodes[in_values], most)
         # `visible`, on all the texts as one: XML has no NUL. Splitting into words is the slow part.

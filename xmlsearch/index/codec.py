@@ -166,10 +166,8 @@ class Lexicon:
         """The terms in which the pattern matches, in one pass over their bytes."""
         start, end = (self._base + int(self._term_starts[at]) for at in (within.start, within.stop))
         found = [match.start() - self._base for match in pattern.finditer(self._data, start, end)]
-        numbers: Ints = self._term_starts.searchsorted(
-            np.array(found, self._term_starts.dtype), "right"
-        )
-        return numbers - 1
+        offsets_found: Ints = np.array(found, self._term_starts.dtype)
+        return self._term_starts.searchsorted(offsets_found, "right") - 1
 
     def heads(self, within: range, shortest: int, longest: int) -> tuple[Ints, list[str]]:
         """The terms whose part before the NUL has so many bytes, and those parts."""

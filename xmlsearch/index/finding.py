@@ -13,7 +13,8 @@ from xmlsearch.index.sites import Sites, WholeNodes
 from xmlsearch.query import tree
 from xmlsearch.query.tree import And, Condition, Junction, Leaf, Query, Range, Scope
 
-Tally = tuple[Ints, Ints]  # ascending candidates, and how many occurrences each is the nearest to
+# Ascending candidates, and how many occurrences each is the nearest to.
+type Tally = tuple[Ints, Ints]
 _BISECTION_COST = 6  # counting in one candidate, in occurrences followed up to theirs
 
 
@@ -28,7 +29,7 @@ class Finder:
     """For one tag. `match` gives the hits of a query inside this one, for a `tag:` scope."""
 
     def __init__(
-        self, forest: Forest, tag: TagPath | None, match: Callable[["Finder", Query], Matches]
+        self, forest: Forest, tag: TagPath | None, match: Callable[[Finder, Query], Matches]
     ) -> None:
         self.forest, self.tag, self._match = forest, tag, match
         self.candidates = forest.select(tag)
@@ -36,7 +37,7 @@ class Finder:
         self._sites: dict[Query, list[Sites]] = {}
         self._others: dict[TagPath | None, Finder] = {}
 
-    def under(self, tag: TagPath | None) -> "Finder":
+    def under(self, tag: TagPath | None) -> Finder:
         if tag not in self._others:
             self._others[tag] = Finder(self.forest, tag, self._match)
         return self._others[tag]

@@ -43,7 +43,7 @@ class OneBlock:
         self._selections: dict[TagPath | None, Selection] = {}
 
     @property
-    def members(self) -> list["OneBlock"]:
+    def members(self) -> list[OneBlock]:
         return [self]
 
     def select(self, tag: TagPath | None) -> Selection:
@@ -83,13 +83,11 @@ class OneBlock:
         """Numbers by which what lies in an element directly follows it; -1 if there are none."""
         return self.block.holders(nodes)
 
-    def split(self, nodes: Ints) -> list[tuple["OneBlock", Ints]]:
+    def split(self, nodes: Ints) -> list[tuple[OneBlock, Ints]]:
         """Ascending nodes by block, as that block's own."""
         return [(self, nodes)]
 
-    def pieces(
-        self, hits: list[tuple["OneBlock", Ints]]
-    ) -> Iterator[tuple["OneBlock", Ints, Ints]]:
+    def pieces(self, hits: list[tuple[OneBlock, Ints]]) -> Iterator[tuple[OneBlock, Ints, Ints]]:
         return ((self, nodes, np.arange(len(nodes))) for _, nodes in hits)
 
 
@@ -231,7 +229,7 @@ class _StitchedCandidates:
         return kept, found[kept]
 
 
-Forest = OneBlock | Stitched
+type Forest = OneBlock | Stitched
 
 
 def forests(snapshot: Snapshot, query: Query, tag: TagPath | None) -> list[Forest]:

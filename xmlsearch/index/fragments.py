@@ -19,7 +19,7 @@ from xmlsearch.index.markup import escape_text, escape_value, escaped_original, 
 from xmlsearch.index.snapshot import Snapshot
 from xmlsearch.text import markers
 
-Strings = NDArray[np.object_]
+type Strings = NDArray[np.object_]
 
 _ONE_MARKER = bytes.maketrans(markers.GLUE + markers.BREAK + markers.RECORD, markers.TAG * 3)
 # Around the visible text of escaped HTML, which the HTML itself replaces.
@@ -71,7 +71,12 @@ def _write(block: Block, tops: Ints, unfinished: Ints | None) -> list[str]:
     starts[is_hidden | is_resumed] = ends[is_hidden | is_empty | continues] = ""
 
     order = np.concatenate([fragment << 32 | opening, fragment << 32 | closing]).argsort()
-    texts = map(block.marked_text.read, opening[is_top].tolist(), (closing[is_top] + 1).tolist())
+    texts = map(
+        block.marked_text.read,
+        opening[is_top].tolist(),
+        (closing[is_top] + 1).tolist(),
+        strict=True,
+    )
     template = escape_text(b"\0".join(texts)).translate(_ONE_MARKER)
     template = template.replace(b"%", b"%%").replace(markers.TAG, b"%s")
     xml = template.decode() % tuple(np.concatenate([starts, ends])[order].tolist())
@@ -94,7 +99,10 @@ def _append(tags: Strings, to: Ints, more: Strings) -> None:
     heads = firsts(to).nonzero()[0]
     joined, bounds = more.tolist(), [*heads.tolist(), len(more)]
     tags[to[heads]] += np.array(
-        list(map("".join, map(joined.__getitem__, map(slice, bounds, bounds[1:])))), object
+        list(
+            map("".join, map(joined.__getitem__, map(slice, bounds[:-1], bounds[1:], strict=True)))
+        ),
+        object,
     )
 
 

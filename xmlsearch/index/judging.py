@@ -71,11 +71,11 @@ class Judge:
         return reduce(np.logical_or, answers)
 
     @cached_property
-    def _of_records(self) -> tuple["Judge", Ints]:
+    def _of_records(self) -> tuple[Judge, Ints]:
         return judge_once(self._finder.under(None), self._finder.forest.records(self._rows))
 
     @cached_property
-    def _of_running_texts(self) -> tuple["Judge", Ints]:
+    def _of_running_texts(self) -> tuple[Judge, Ints]:
         return judge_once(self._finder, running_texts(self._finder.forest, self._rows))
 
 

@@ -21,7 +21,9 @@ class KindColumns:
     def rows(self) -> list[Kind]:
         names = map(self._names.__getitem__, self._name.tolist())
         languages = map(self.codes.__getitem__, self.language.tolist())
-        return list(map(Kind, self.parent.tolist(), names, languages, self.hidden.tolist()))
+        return list(
+            map(Kind, self.parent.tolist(), names, languages, self.hidden.tolist(), strict=True)
+        )
 
     def paths(self) -> list[Path]:
         steps = [(step_name(name),) for name in self._names]

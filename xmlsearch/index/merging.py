@@ -46,7 +46,7 @@ def _live_table(block: Block, masked: frozenset[int]) -> Table:
     starts = block.opening[block.roots[:-1]].astype(np.int64)[live_slots]
     ends = block.closing[block.roots[:-1]].astype(np.int64)[live_slots] + 1
     shift = np.repeat(offsets(ends - starts)[:-1] - starts, slot_sizes[live_slots])
-    text = b"".join(map(block.marked_text.read, starts.tolist(), ends.tolist()))
+    text = b"".join(map(block.marked_text.read, starts.tolist(), ends.tolist(), strict=True))
 
     kinds, new_kind = in_use(block.kind[node], len(block.kinds))
     all_values = Strings.after_each(BEFORE_TERM, file["value.terms"][:-1].tobytes())

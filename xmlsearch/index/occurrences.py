@@ -20,7 +20,7 @@ class Occurrences(NamedTuple):
     end: Ints
     term: Ints  # which of the query's sought words and phrases
 
-    def take(self, chosen: Ints | Bools) -> "Occurrences":
+    def take(self, chosen: Ints | Bools) -> Occurrences:
         return Occurrences._make([column[chosen] for column in self])
 
 

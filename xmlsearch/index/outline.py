@@ -22,7 +22,8 @@ from xmlsearch.index.sites import Sites
 from xmlsearch.query import tree
 from xmlsearch.query.tree import EVERYTHING, And, Junction, Leaf, Or, Query, Text
 
-Formula = Callable[[Bools], Bools]  # from what each lane has in some rows, to which of them pass
+# From what each lane has in some rows, to which of them pass.
+type Formula = Callable[[Bools], Bools]
 
 
 class Start(NamedTuple):

@@ -63,7 +63,7 @@ def write_stream(file: BlockWriter, table: Table) -> NewStream:
     )
 
 
-def _scan_text(file: BlockWriter, table: Table, scanner: "_Scanner") -> tuple[Ints, Ints, Ints]:
+def _scan_text(file: BlockWriter, table: Table, scanner: _Scanner) -> tuple[Ints, Ints, Ints]:
     """The words in each element, and the start and owner of each run."""
     elements = len(table.opening)
     # An end tag's number is its element's plus the number of elements.

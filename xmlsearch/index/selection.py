@@ -18,7 +18,7 @@ _MOSTLY = 0.9
 _MOST_IN_ZONES = 0.5  # of the words; past this, leaving out the other zones saves nothing
 
 
-def select(part: Part, tag: TagPath | None) -> "Selection":
+def select(part: Part, tag: TagPath | None) -> Selection:
     """With no tag, every element and attribute."""
     return part.derived(Selection, tag)
 

@@ -21,10 +21,10 @@ class Spans(NamedTuple):
     start: Ints
     end: Ints
 
-    def take(self, chosen: Ints | Bools | slice) -> "Spans":
+    def take(self, chosen: Ints | Bools | slice) -> Spans:
         return Spans(self.node[chosen], self.start[chosen], self.end[chosen])
 
-    def ordered_by_node(self) -> "Spans":
+    def ordered_by_node(self) -> Spans:
         return self.take(self.node.argsort(kind="stable")) if len(self.node) > 1 else self
 
 

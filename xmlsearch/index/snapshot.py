@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -13,7 +13,6 @@ from xmlsearch.arrays import Bools, Ints, Numbering
 from xmlsearch.documents import names
 from xmlsearch.index.block import Block
 
-Derived = TypeVar("Derived")
 _MOST_REMEMBERED = 128
 
 
@@ -39,7 +38,7 @@ class Remembering:
     def __init__(self) -> None:
         self._derived: dict[tuple[Any, ...], Any] = {}
 
-    def derived(self, make: Callable[..., Derived], *arguments: Any) -> Derived:
+    def derived[Derived](self, make: Callable[..., Derived], *arguments: Any) -> Derived:
         """`make(self, *arguments)`, worked out once. The least recently used are forgotten."""
         key = (make, *arguments)
         found: Derived | None = self._derived.pop(key, None)

@@ -16,7 +16,7 @@ from xmlsearch.index.terms import Forms, forms
 from xmlsearch.query.tree import Near, Phrase, Term, Text
 from xmlsearch.text.tokenizer import PUNCTUATION
 
-Ranges = tuple[Ints, Ints]  # starts and ends
+type Ranges = tuple[Ints, Ints]  # starts and ends
 _FEW_RUNS = 8  # so many sorted arrays are quicker to merge than to sort afresh
 _NO_RANGES = NO_POSITIONS, NO_POSITIONS
 

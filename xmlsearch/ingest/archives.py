@@ -10,7 +10,6 @@ from typing import IO
 
 from xmlsearch.documents.chunking import Readable
 from xmlsearch.ingest.sources import (
-    READ_ERRORS,
     Allowance,
     GuardedStream,
     Place,
@@ -21,7 +20,7 @@ from xmlsearch.ingest.sources import (
 from xmlsearch.limits import MB, Refusal
 from xmlsearch.storage.packs import chunks_of
 
-_TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+_TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar.zst")
 ARCHIVE_ENDINGS = (".zip", *_TAR_ENDINGS)
 
 _UTF8_NAME = 0x800
@@ -47,9 +46,9 @@ class Unpacker:
 
     def _zip_members(self, place: Place) -> Iterator[Source]:
         try:
-            with place.open() as file:
+            with refusing_read_errors(), place.open() as file:
                 members = zipfile.ZipFile(file).infolist()
-        except (ValueError, *READ_ERRORS) as error:
+        except ValueError as error:
             raise unreadable(error) from error
         # zipfile never gives more of a member than this directory declares.
         self._allowance.spend(sum(member.file_size for member in members), len(members))
@@ -60,24 +59,22 @@ class Unpacker:
     def _tar_members(self, place: Place) -> Iterator[Source | str]:
         """A compressed tar can only be read in order, so its members go to a scratch file."""
         for name, stream in self._tar_streams(place):
-            try:
-                yield self._spooled(name, GuardedStream(stream)) if stream else name
-            except tarfile.TarError as error:
-                raise unreadable(error) from error
+            yield self._spooled(name, GuardedStream(stream)) if stream else name
 
     def _tar_streams(self, place: Place) -> Iterator[tuple[str, IO[bytes] | None]]:
-        try:
-            with place.open() as file, tarfile.open(fileobj=file, tarinfo=_StrictHeader) as archive:
-                for member in archive:
-                    self._allowance.spend(tarfile.BLOCKSIZE, members=1)
-                    self._allowance.check(member.size)
-                    if not member.isdir():
-                        yield member.name, archive.extractfile(member) if member.isfile() else None
-                # The checksum of a compressed tar comes after its last member.
-                for chunk in chunks_of(archive.fileobj):
-                    self._allowance.spend(len(chunk))
-        except (tarfile.TarError, *READ_ERRORS) as error:
-            raise unreadable(error) from error
+        with (
+            refusing_read_errors(),
+            place.open() as file,
+            tarfile.open(fileobj=file, tarinfo=_StrictHeader) as archive,
+        ):
+            for member in archive:
+                self._allowance.spend(tarfile.BLOCKSIZE, members=1)
+                self._allowance.check(member.size)
+                if not member.isdir():
+                    yield member.name, archive.extractfile(member) if member.isfile() else None
+            # The checksum of a compressed tar comes after its last member.
+            for chunk in chunks_of(archive.fileobj):
+                self._allowance.spend(len(chunk))
 
     def _spooled(self, name: str, stream: Readable) -> Source:
         with self._spool.open("ab") as spool:
@@ -93,7 +90,7 @@ class _StrictHeader(tarfile.TarInfo):
     """tarfile takes a damaged header for the end, and reads a long name of any size."""
 
     @classmethod
-    def fromtarfile(cls, archive: tarfile.TarFile) -> "_StrictHeader":
+    def fromtarfile(cls, archive: tarfile.TarFile) -> _StrictHeader:
         try:
             return super().fromtarfile(archive)
         except tarfile.HeaderError as error:

@@ -13,7 +13,7 @@ from xmlsearch.limits import Refusal
 from xmlsearch.storage.packs import PackWriter, Stored, chunks_of
 
 # By the reference as the XML wrote it: the companion's name and SHA-256, or None if absent.
-Companions = dict[str, list[str] | None]
+type Companions = dict[str, list[str] | None]
 
 
 class Known(NamedTuple):

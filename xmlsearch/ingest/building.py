@@ -6,7 +6,7 @@ here, and only its pieces go to the pool, a few at a time.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from xmlsearch import limits
 from xmlsearch.documents import Piece, ReadOptions
@@ -18,14 +18,12 @@ from xmlsearch.storage.drafts import Draft
 from xmlsearch.storage.folder import BLOCKS, locate, sync
 from xmlsearch.storage.packs import PackWriter
 
-Outcome = TypeVar("Outcome", covariant=True)
-
 # What opening and parsing a file costs, however small, as bytes of XML.
 _FILE_WEIGHT = 1024
 _SMALLEST_BATCH = 2 * MB
 
 
-class Item(Protocol[Outcome]):
+class Item[Outcome](Protocol):
     """A file to build from. It travels to another process, so it must be picklable."""
 
     @property
@@ -41,7 +39,7 @@ class Item(Protocol[Outcome]):
 
 
 @dataclass
-class Built(Generic[Outcome]):
+class Built[Outcome]:
     """Blocks may hold pieces of a file that was then refused; publishing masks those."""
 
     outcomes: dict[str, Outcome] = field(default_factory=dict)
@@ -50,7 +48,7 @@ class Built(Generic[Outcome]):
     blocks: dict[tuple[int, int], tuple[str, list[str]]] = field(default_factory=dict)
     weight: int = 0
 
-    def include(self, other: "Built[Outcome]") -> None:
+    def include(self, other: Built[Outcome]) -> None:
         self.outcomes |= other.outcomes
         self.refused |= other.refused
         self.blocks |= other.blocks
@@ -66,7 +64,7 @@ class Built(Generic[Outcome]):
             yield file, [ids.get(name, 0) for name in names]
 
 
-def build(
+def build[Outcome](
     items: Sequence[Item[Outcome]],
     options: ReadOptions,
     draft: Draft,
@@ -77,7 +75,7 @@ def build(
     total = sum(map(_weight, items))
     small = [item for item in items if item.size <= limits.BLOCK_BYTES]
     large = [item for item in items if item.size > limits.BLOCK_BYTES]
-    built = Built[Outcome]()
+    built: Built[Outcome] = Built()
     pool = Pool[Built[Outcome]](draft, parallel=total > min(_SMALLEST_BATCH, limits.BLOCK_BYTES))
     order = 0
 
@@ -112,7 +110,9 @@ def _weight(item: Item[object]) -> int:
     return item.size + _FILE_WEIGHT
 
 
-def _batches(items: Sequence[Item[Outcome]], width: int) -> Iterator[Sequence[Item[Outcome]]]:
+def _batches[Outcome](
+    items: Sequence[Item[Outcome]], width: int
+) -> Iterator[Sequence[Item[Outcome]]]:
     """Smaller towards the end, so that all the processes finish together."""
     left = sum(map(_weight, items))
     start = weight = 0
@@ -126,13 +126,13 @@ def _batches(items: Sequence[Item[Outcome]], width: int) -> Iterator[Sequence[It
         yield items[start:]
 
 
-def _read(
+def _read[Outcome](
     items: Sequence[Item[Outcome]],
     options: ReadOptions,
     draft: Draft,
     take: Callable[[Piece], None],
 ) -> Built[Outcome]:
-    built = Built[Outcome]()
+    built: Built[Outcome] = Built()
     with PackWriter(draft) as pack:
         for item in items:
             try:
@@ -143,10 +143,10 @@ def _read(
     return built
 
 
-def _build_batch(
+def _build_batch[Outcome](
     items: Sequence[Item[Outcome]], options: ReadOptions, draft: Draft, order: int
 ) -> Built[Outcome]:
-    built = Built[Outcome](weight=sum(map(_weight, items)))
+    built: Built[Outcome] = Built(weight=sum(map(_weight, items)))
     pieces: list[Piece] = []
     held = 0
 
@@ -167,14 +167,16 @@ def _build_batch(
     return built
 
 
-def _build_piece(piece: Piece, options: ReadOptions, draft: Draft, order: int) -> Built[Outcome]:
-    built = Built[Outcome](weight=len(piece.xml))
+def _build_piece[Outcome](
+    piece: Piece, options: ReadOptions, draft: Draft, order: int
+) -> Built[Outcome]:
+    built: Built[Outcome] = Built(weight=len(piece.xml))
     _write([piece], options, draft, order, built)
     return built
 
 
-def _write(
-    pieces: list[Piece], options: ReadOptions, draft: Draft, order: int, built: Built[object]
+def _write[Outcome](
+    pieces: list[Piece], options: ReadOptions, draft: Draft, order: int, built: Built[Outcome]
 ) -> None:
     """One block if the pieces fit in one; else halves, down to the file that is to blame."""
     file = draft.new_file(BLOCKS, ".block")

@@ -30,7 +30,7 @@ class Listing:
     skipped: dict[str, str] = field(default_factory=dict)
     refused: dict[str, Refusal] = field(default_factory=dict)
 
-    def include(self, other: "Listing", folder: str = "") -> None:
+    def include(self, other: Listing, folder: str = "") -> None:
         def moved(name: str) -> str:
             return posixpath.join(folder, name)
 

@@ -3,10 +3,11 @@
 import gzip
 import lzma
 import os
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, NamedTuple, cast
@@ -17,7 +18,14 @@ from xmlsearch.limits import MB, Refusal
 from xmlsearch.storage.packs import open_slice
 
 # What the standard library raises for a damaged, encrypted or oddly compressed archive.
-READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+READ_ERRORS: tuple[type[Exception], ...] = (
+    *(OSError, EOFError, RuntimeError),
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
+)
+with suppress(ImportError):  # A Python built without Zstandard refuses such archives by itself.
+    from compression.zstd import ZstdError
+
+    READ_ERRORS += (ZstdError,)
 
 
 class Place(NamedTuple):

@@ -8,4 +8,4 @@ may be run again after a crash, so each kind must be safe to repeat.
 from collections.abc import Callable
 
 # Told the share of the work that is done, from 0 to 1.
-Progress = Callable[[float], None]
+type Progress = Callable[[float], None]

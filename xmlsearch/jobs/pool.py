@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from django.conf import settings
 
@@ -26,10 +26,8 @@ from xmlsearch.storage.folder import is_locked, locked
 
 logger = logging.getLogger(__name__)
 
-Result = TypeVar("Result")
 
-
-class Pool(Generic[Result]):
+class Pool[Result]:
     """Submit parts, then take their results in the order they finish."""
 
     def __init__(self, draft: Draft, *, parallel: bool = True) -> None:
@@ -47,7 +45,7 @@ class Pool(Generic[Result]):
         if self._is_shared:
             self.width *= max(1, Worker.objects.alive().count())
 
-    def __enter__(self) -> "Pool[Result]":
+    def __enter__(self) -> Pool[Result]:
         return self
 
     def __exit__(self, *_: object) -> None:

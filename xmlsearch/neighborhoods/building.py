@@ -71,7 +71,7 @@ def neighborhood_job(job: Job, progress: Progress) -> dict[str, Any]:
     afresh, has_helpers = job.arguments.get("afresh", False), Worker.objects.alive().count() > 1
     try:
         outcome = rebuild(job.collection, progress, afresh=afresh, share_out=has_helpers)
-    except (AwaitsReindex, CollectionGone, Overtaken):
+    except AwaitsReindex, CollectionGone, Overtaken:
         return {"deferred": True}  # Reindexing asks for this job again when it is done.
     rebuild_site(afresh=afresh)
     return vars(outcome)

@@ -99,7 +99,7 @@ def build(node: Node, places: Mapping[str, Place], *, wait: bool) -> bool:
                 below = [open_node(children[key]) for key in node.members]
             else:
                 pieces = [places[piece][:2] for piece in node.members]
-        except (KeyError, storage.Unreadable):
+        except KeyError, storage.Unreadable:
             raise Overtaken from None
         if node.level:
             bounds = hierarchy.BOUNDS if node.collection_id else hierarchy.SITE_BOUNDS

@@ -125,12 +125,12 @@ def _tokenize(text: bytes, spellings: Interner) -> tuple[Ints, Ints, Ints, Ints]
     def spelt(at: int) -> str:
         return joined.pop(at, None) or text[tokens.start[at] : tokens.end[at]].decode()
 
-    for at in (np.flatnonzero(tokenizer.touching(tokens))[::-1] + 1).tolist():
-        before, after = spelt(at - 1), spelt(at)
+    for second in (np.flatnonzero(tokenizer.touching(tokens))[::-1] + 1).tolist():
+        before, after = spelt(second - 1), spelt(second)
         if _is_one_word(before, after):
-            joined[at - 1], kept[at] = before + after, False
+            joined[second - 1], kept[second] = before + after, False
         else:
-            gaps[at] = stream.PAUSE
+            gaps[second] = stream.PAUSE
     words[list(joined)] = spellings(Strings.of([word.encode() for word in joined.values()]))
     return words[kept], tokens.unspaced[kept], gaps[kept], tokens.start[kept]
 

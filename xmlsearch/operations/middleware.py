@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 
-View = Callable[[HttpRequest], HttpResponseBase]
+type View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def unauthorized(message: str) -> JsonResponse:

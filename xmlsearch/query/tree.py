@@ -4,8 +4,6 @@ They are tuples, which are quick to make and to hash. An `operator` field keeps 
 shape from being equal.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 

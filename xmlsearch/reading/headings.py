@@ -18,7 +18,7 @@ class Sections(NamedTuple):
     element: Ints  # ascending
     heading: Ints
 
-    def between(self, first: int, after: int) -> "Sections":
+    def between(self, first: int, after: int) -> Sections:
         edges = slice(*self.element.searchsorted([first, after]).tolist())
         return Sections(self.element[edges], self.heading[edges])
 

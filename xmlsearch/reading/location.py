@@ -67,19 +67,19 @@ class Location:
         return pieces(self.snapshot, self.place)
 
     @cached_property
-    def record(self) -> "Location":
+    def record(self) -> Location:
         """What is shown for it: its record or, for a list of records, that list."""
         block = self.block
         steps = [node for node in block.ancestors(self.place.node) if node < block.elements]
         return self._at(Place(self.place.part, record_among(block, steps)))
 
     @property
-    def ancestors(self) -> list["Location"]:
+    def ancestors(self) -> list[Location]:
         """From the root down to its parent."""
         above = self.block.ancestors(self.place.node)[:-1]
         return [self._at(Place(self.place.part, node)) for node in above]
 
-    def beside(self, step: int) -> "Location | None":
+    def beside(self, step: int) -> Location | None:
         """The next visible sibling element or, with -1, the one before."""
         parent = int(self.block.parent[self.place.node])
         if parent < 0:
@@ -94,7 +94,7 @@ class Location:
                     return self._at(Place(each.part, node))
         return None
 
-    def entries(self, offset: int, limit: int) -> tuple[int, list["Location"]]:
+    def entries(self, offset: int, limit: int) -> tuple[int, list[Location]]:
         """How many visible child elements it has, and some of them."""
         total, found = 0, []
         for at, node in self.pieces:
@@ -106,7 +106,7 @@ class Location:
             total += len(own)
         return total, found
 
-    def _at(self, place: Place) -> "Location":
+    def _at(self, place: Place) -> Location:
         return Location(self.snapshot, pieces(self.snapshot, place)[0])
 
 

@@ -151,7 +151,9 @@ class Marks:
         firsts = dict(zip(numbers[::-1], found.start[::-1].tolist(), strict=True))
         base, starts = words.passage.position, words.starts
         begins = {starts[at - base]: n for n, at in firsts.items() if 0 <= at - base < len(starts)}
-        spans = set(map(Match, found.start.tolist(), found.end.tolist(), found.term.tolist()))
+        spans = set(
+            map(Match, found.start.tolist(), found.end.tolist(), found.term.tolist(), strict=True)
+        )
         stretches = words.marked(spans, self._matches.sought)
         return [(a, b, begins.get(a)) for a, b in stretches]
 

@@ -25,7 +25,7 @@ class Asked(NamedTuple):
     tag: TagPath | None
 
     @classmethod
-    def read(cls, snapshot: Snapshot, q: str, tag: str) -> "Asked":
+    def read(cls, snapshot: Snapshot, q: str, tag: str) -> Asked:
         parsed, path, _ = read_query(snapshot, q, tag)
         return cls(parsed.query, path)
 

@@ -23,7 +23,7 @@ _MOST = 4
 _MOST_WORDS = 8  # looked into one by one
 _TRIES = 3  # other names or spellings tried for one that is unknown
 
-Attempt = tuple[str, str, str]  # the reason, the query and the tag
+type Attempt = tuple[str, str, str]  # the reason, the query and the tag
 
 
 def advise(failed: Search) -> list[Advice]:

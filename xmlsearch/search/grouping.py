@@ -16,7 +16,7 @@ from xmlsearch.index.summary import summary
 from xmlsearch.search.places import context_at, place_of
 from xmlsearch.search.result import HitGroup, PathCount
 
-_PathAndValue = tuple[int, bytes | None]  # None for an element that lacks its path's key
+type _PathAndValue = tuple[int, bytes | None]  # None for an element that lacks its path's key
 
 
 class _Reach(NamedTuple):

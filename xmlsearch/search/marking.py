@@ -14,7 +14,7 @@ from xmlsearch.text import markers
 from xmlsearch.text.folding import exact, fold
 from xmlsearch.text.tokenizer import tokenize
 
-Stretch = tuple[int, int]
+type Stretch = tuple[int, int]
 _EDGE = b"\x03"  # of a mark
 
 

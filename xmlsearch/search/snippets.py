@@ -20,7 +20,7 @@ _MOST_VALUES = 40  # shown of an element with no text
 _TEXTLESS = int(Flag.TEXTLESS)
 
 
-Snippet = tuple[str, list[Stretch], bool, bool]
+type Snippet = tuple[str, list[Stretch], bool, bool]
 """The text, its marks, and whether the hit has more before it and after it."""
 
 
@@ -32,7 +32,7 @@ def snippets(hits: Hits, located: Sequence[Located]) -> list[Snippet]:
     return [each.snippet(words, hits.sought) for each in excerpts]
 
 
-def _excerpt(block: Block, node: int, matches: list[Match]) -> "_Opening | _Text | _Values":
+def _excerpt(block: Block, node: int, matches: list[Match]) -> _Opening | _Text | _Values:
     if block.flags.data[node] & _TEXTLESS:
         values = _Values(block, node, matches)
         return values if values.passages else _Opening(block, node)

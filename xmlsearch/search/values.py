@@ -200,7 +200,7 @@ class Column:
     def _inside_each(self, elements: list[Place]) -> list[tuple[int, Ints]]:
         return [(at, self._matches(at).inside(node)) for at, node in elements]
 
-    def _matches(self, at: int) -> "_Matches":
+    def _matches(self, at: int) -> _Matches:
         return self._snapshot.parts[at].derived(_Matches, self._path)
 
 

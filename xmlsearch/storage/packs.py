@@ -35,7 +35,7 @@ class Stored(NamedTuple):
     length: int
 
     @classmethod
-    def of(cls, original: "Original") -> "Stored":
+    def of(cls, original: Original) -> Stored:
         return cls(*(getattr(original, field) for field in cls._fields))
 
 
@@ -59,7 +59,7 @@ class Slice(io.RawIOBase):
         self._position = position
         return position
 
-    def readinto(self, buffer: "WriteableBuffer", /) -> int:
+    def readinto(self, buffer: WriteableBuffer, /) -> int:
         self._file.seek(self._offset + self._position)
         count = self._file.readinto(memoryview(buffer)[: max(0, self._length - self._position)])
         self._position += count
@@ -122,7 +122,7 @@ class PackWriter:
         self._compressor = zstandard.ZstdCompressor(level=2)
         self._kept = 0
 
-    def __enter__(self) -> "PackWriter":
+    def __enter__(self) -> PackWriter:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -131,13 +131,13 @@ class PackWriter:
         if not self._kept:
             locate(self.file).unlink()
 
-    def begin(self, stream: Readable) -> "Recorder":
+    def begin(self, stream: Readable) -> Recorder:
         """Start an original. Unless it is kept, the next one takes its place."""
         if self._output.tell() != self._kept:
             self._output.seek(self._kept)
         return Recorder(stream, self._output, self._compressor)
 
-    def keep(self, recorder: "Recorder") -> Stored:
+    def keep(self, recorder: Recorder) -> Stored:
         return self._keep(*recorder.finish())
 
     def copy(self, stored: Stored) -> Stored:

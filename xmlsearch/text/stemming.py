@@ -25,7 +25,7 @@ def language_code(declared: str) -> str:
 def has_stemmer(language: str) -> bool:
     try:
         Stemmer.Stemmer(language)
-    except (KeyError, UnicodeError):
+    except KeyError, UnicodeError:
         return False
     return True
 
@@ -48,7 +48,7 @@ def stems(language: str, spellings: Sequence[str]) -> tuple[list[str], list[int]
         words = [spellings[at] for at in others]
         lowered = [unicodedata.normalize("NFKC", word).lower() for word in words]
         folded = fold_each(words)
-        differs = list(map(ne, lowered, folded))
+        differs = list(map(ne, lowered, folded, strict=True))
         stemmed = fold_each(stemmer.stemWords([*lowered, *compress(folded, differs)]))
         pairs = dict.fromkeys(zip(stemmed, [*others, *compress(others, differs)], strict=True))
         found += [stem for stem, _ in pairs]

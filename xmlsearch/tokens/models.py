@@ -18,7 +18,7 @@ def _digest(secret: str) -> str:
 
 
 class TokenManager(models.Manager["Token"]):
-    def redeem(self, secret: str) -> "Token | None":
+    def redeem(self, secret: str) -> Token | None:
         """The token with this secret, if it may be used now."""
         valid = self.filter(user__is_active=True).exclude(expires__lt=timezone.localdate())
         token = valid.select_related("user").filter(digest=_digest(secret)).first()

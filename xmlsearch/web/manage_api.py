@@ -24,7 +24,7 @@ from xmlsearch.tokens.middleware import token_of
 from xmlsearch.web.parameters import read_switch
 from xmlsearch.web.responses import json_response
 
-View = Callable[..., HttpResponse]
+type View = Callable[..., HttpResponse]
 
 
 def _endpoint(**views: View) -> View:

@@ -35,7 +35,7 @@ from xmlsearch.web.parameters import (
 )
 from xmlsearch.web.templating import Parameter, search_links
 
-Context = dict[str, Any]
+type Context = dict[str, Any]
 
 _SINGLE = ("q", "tag", "group", "path", "view", "by", "rows", "sort", "order", "spelling")
 _REPEATED = ("collection", "where", "is")
