@@ -25,6 +25,9 @@ def as_if_large_for_odd_seeds(request, monkeypatch):
         monkeypatch.setattr(reach, "_ZONE_BITS", 0)
         monkeypatch.setattr(reach, "_MOST_VALUE_WORDS", 6)
         monkeypatch.setattr(selection, "_MOST_IN_ZONES", 1000)
+        if request.node.callspec.params["seed"] % 4 == 1:
+            monkeypatch.setattr(reach, "_EDGE_COST", 0)
+            monkeypatch.setattr(reach, "_CALLS_COST", 0)
 
 
 def random_text(rng):

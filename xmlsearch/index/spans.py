@@ -69,16 +69,15 @@ class Found:
 
 def _places(block: Block, reach: Reach, numbers: Sequence[int] | Ints) -> tuple[Ints, Ranges]:
     """The terms' plain positions, ascending, and the ranges where they are joined words."""
-    positions, is_zoned = block.reader.keywords.values(numbers), reach.zones is not None
-    if is_zoned:
-        positions = positions.compress(reach.has(positions))
+    keywords, zones = block.reader.keywords, reach.zones
+    positions = zones.select(keywords, numbers) if zones else keywords.values(numbers)
     if len(numbers) > 1:
         positions.sort(kind="stable" if len(numbers) <= _FEW_RUNS else None)
     plain, joined = _split(positions, block.stream.size)
     if not len(joined):
         return plain, _NO_RANGES
     start, end = block.stream.joined(joined)
-    return plain, (start[kept := reach.has(start)], end[kept]) if is_zoned else (start, end)
+    return plain, (start[kept := zones.have(start)], end[kept]) if zones else (start, end)
 
 
 def _split(positions: Ints, at: int) -> tuple[Ints, Ints]:
