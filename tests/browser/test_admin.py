@@ -180,3 +180,23 @@ def test_each_page_is_accessible_and_fits(open_page, site, look):
     assert_fits(page)
     with site.request("/api/search", headers={"Authorization": f"Bearer {secret}"}) as response:
         assert response.status == 200
+
+
+def test_a_long_file_name_wraps_on_a_phone(open_page, site, home):
+    home.ingest("long", {"unbroken" * 15 + ".xml": "<note>stork</note>"})
+    page = open_page(viewport=PHONE)
+    log_in(page, site, "/admin/xmlsearch/document/")
+    page.get_by_role("link", name="unbroken").click()
+    page.wait_for_url("**/change/")
+    for url in (page.url, page.url.replace("/change/", "/delete/")):
+        page.goto(url)
+        assert_fits(page)
+        assert page.locator(".breadcrumbs").evaluate("bar => bar.scrollWidth <= bar.clientWidth")
+
+
+def test_a_job_has_the_same_breadcrumb_bar_as_a_stock_page(page, site):
+    log_in(page, site, "/admin/xmlsearch/job/")
+    stock = page.locator(".breadcrumbs").bounding_box()
+    page.locator("#result_list tbody th a").last.click()
+    page.wait_for_url("**/change/")
+    assert page.locator(".breadcrumbs").bounding_box() == stock
