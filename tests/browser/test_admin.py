@@ -185,8 +185,8 @@ def test_each_page_is_accessible_and_fits(open_page, site, look):
 def test_a_long_file_name_wraps_on_a_phone(open_page, site, home):
     home.ingest("long", {"unbroken" * 15 + ".xml": "<note>stork</note>"})
     page = open_page(viewport=PHONE)
-    log_in(page, site, "/admin/xmlsearch/document/")
-    page.get_by_role("link", name="unbroken").click()
+    log_in(page, site, "/admin/xmlsearch/document/?q=unbroken")
+    page.locator("#result_list tbody th a").click()
     page.wait_for_url("**/change/")
     for url in (page.url, page.url.replace("/change/", "/delete/")):
         page.goto(url)

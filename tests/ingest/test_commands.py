@@ -51,6 +51,9 @@ def test_mistakes_get_a_plain_message(installation):
     assert "no such file" in complaint("ingest", "c", "nowhere")
     assert "letters, digits" in complaint("ingest", "../c", ".")
     assert "no collection named “d”" in complaint("reindex", "d")
+    latin_1 = "müller".encode("latin-1").decode(errors="surrogateescape")
+    assert "is not utf-8 text" in complaint("search", latin_1)
+    assert "is not utf-8 text" in complaint("export", "--tag", latin_1)
     installation.env["XMLSEARCH_BUILD_PROCESSES"] = "many"
     assert "XMLSEARCH_BUILD_PROCESSES must be" in complaint("verify")
 

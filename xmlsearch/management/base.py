@@ -1,6 +1,7 @@
 """What the product's commands share."""
 
 import os
+import re
 import signal
 import sys
 from collections.abc import Iterator
@@ -23,6 +24,16 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
+def _refuse_undecoded(value: object) -> None:
+    """Bytes that the locale cannot read would be taken for breaks between words."""
+    for each in value if isinstance(value, list) else [value]:
+        if isinstance(each, str) and re.search("[\udc80-\udcff]", each):
+            raise CommandError(
+                f"“{printable(each)}” is not {sys.getfilesystemencoding()} text, which the locale "
+                "says it is. Use UTF-8 for both the locale and the terminal or script."
+            )
+
+
 class DataCommand(BaseCommand):
     """Prepares the data folder first, and ends a foreseeable failure with a plain message."""
 
@@ -38,6 +49,8 @@ class DataCommand(BaseCommand):
         prepare()
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        for value in options.values():
+            _refuse_undecoded(value)
         try:
             self.prepare()
             outcome = super().execute(*args, **options)
