@@ -6,6 +6,10 @@ from playwright.sync_api import sync_playwright
 from tests.installation import program
 
 
+def _told(line):
+    return f"{line.text} at {line.location['url']}"
+
+
 # Not for the whole session: Django refuses to use the database while Playwright's loop runs.
 @pytest.fixture(scope="module")
 def browser():
@@ -24,7 +28,7 @@ def open_page(browser):
         page = browser.new_page(**options)
         page.set_default_timeout(20_000)
         page.errors = []
-        page.on("console", lambda line: line.type == "error" and page.errors.append(line.text))
+        page.on("console", lambda line: line.type == "error" and page.errors.append(_told(line)))
         page.on("pageerror", lambda error: page.errors.append(str(error)))
         pages.append(page)
         return page

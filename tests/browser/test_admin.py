@@ -7,6 +7,8 @@ from tests.browser.checks import PHONE, assert_accessible, assert_fits
 from tests.installation import PASSWORD, Installation
 
 MARKUP = "<img src=x onerror=alert(1)>.xml"
+# The worker may forget a job of another kind between the list and the click.
+LASTING_JOBS = "xmlsearch/job/?kind__exact=ingest"
 BOX = {
     "box/a.xml": "<note>heron</note>",
     "box/1920/b.xml": "<note>heron</note>",
@@ -161,14 +163,14 @@ def test_the_page_follows_a_job_from_no_worker_through_progress_to_its_report(pa
 def test_each_page_is_accessible_and_fits(open_page, site, look):
     page = open_page(**look)
     log_in(page, site, "/admin/")
-    lists = [f"xmlsearch/{model}/" for model in ("collection", "document", "job")]
+    lists = ["xmlsearch/collection/", "xmlsearch/document/", LASTING_JOBS]
     for path in ["", "upload/", *lists]:
         page.goto(f"{site.url}/admin/{path}")
         assert_accessible(page)
         assert_fits(page)
         if path in lists:
             page.locator("#result_list tbody th a").last.click()
-            page.wait_for_url("**/change/")
+            page.wait_for_url("**/change/*")
             assert_accessible(page)
             assert_fits(page)
 
@@ -186,17 +188,16 @@ def test_a_long_file_name_wraps_on_a_phone(open_page, site, home):
     home.ingest("long", {"unbroken" * 15 + ".xml": "<note>stork</note>"})
     page = open_page(viewport=PHONE)
     log_in(page, site, "/admin/xmlsearch/document/?q=unbroken")
-    page.locator("#result_list tbody th a").click()
-    page.wait_for_url("**/change/")
-    for url in (page.url, page.url.replace("/change/", "/delete/")):
+    document = site.url + page.locator("#result_list tbody th a").get_attribute("href")
+    for url in (document, document.replace("/change/", "/delete/")):
         page.goto(url)
         assert_fits(page)
         assert page.locator(".breadcrumbs").evaluate("bar => bar.scrollWidth <= bar.clientWidth")
 
 
 def test_a_job_has_the_same_breadcrumb_bar_as_a_stock_page(page, site):
-    log_in(page, site, "/admin/xmlsearch/job/")
+    log_in(page, site, f"/admin/{LASTING_JOBS}")
     stock = page.locator(".breadcrumbs").bounding_box()
     page.locator("#result_list tbody th a").last.click()
-    page.wait_for_url("**/change/")
+    page.wait_for_url("**/change/*")
     assert page.locator(".breadcrumbs").bounding_box() == stock
