@@ -75,6 +75,20 @@ def test_serve_leaves_no_process_and_no_attempt_is_spent(installation, hold, num
     assert [installation.job(job)[key] for key in ("state", "attempts")] == ["waiting", 0]
 
 
+def test_jobs_that_start_and_end_together_are_not_reported_as_failed(installation):
+    installation.ingest("c", FIG)
+    warnings = installation.python(
+        "import logging, os, sys\n"
+        "from concurrent.futures import ThreadPoolExecutor\n"
+        "from xmlsearch.jobs import worker\n"
+        "worker.logger.addHandler(logging.StreamHandler(sys.stdout))\n"
+        "with ThreadPoolExecutor(8) as threads:\n"
+        "    list(threads.map(lambda job: worker._in_child(job, os.getpid), range(200)))\n"
+        "worker._in_child(200, os._exit, 3)"
+    )
+    assert warnings.splitlines() == ["the process of job 200 ended with status 3"]
+
+
 def test_a_job_that_always_crashes_ends_as_a_visible_failure(installation, hold):
     hold.unlink()
     site = installation.serve(module=RIGGED)

@@ -2,6 +2,7 @@
 
 import logging
 import multiprocessing
+import multiprocessing.connection
 import os
 import signal
 import socket
@@ -31,6 +32,8 @@ _HOUSEKEEPING_SECONDS = 30
 _forks = multiprocessing.get_context("forkserver")
 _children: dict[BaseProcess, int | None] = {}  # with the job that each is running
 _background_place = threading.Lock()
+# Starting a process reaps any that have ended, and an exit status can be read only once.
+_reaping = threading.Lock()
 _stopping = threading.Event()
 
 
@@ -84,9 +87,12 @@ def _in_child(job_id: int | None, target: Callable[..., None], *arguments: objec
     if _stopping.is_set():
         return
     process = _forks.Process(target=target, args=arguments)
-    process.start()
-    _children[process] = job_id
-    process.join()
+    with _reaping:
+        process.start()
+        _children[process] = job_id
+    multiprocessing.connection.wait([process.sentinel])
+    with _reaping:
+        process.join()
     if not _stopping.is_set():
         del _children[process]
         if process.exitcode:
