@@ -116,7 +116,7 @@ def test_a_slip_is_caught_before_sending_and_the_files_stay_chosen(page, site, h
     send(page, "first")
     expect(page.locator(".errorlist")).to_contain_text("This name is taken")
     assert_accessible(page)
-    assert ["400" in error for error in page.errors] == [True]
+    assert ["status of 400" in error for error in page.errors] == [True]
     page.errors.clear()
 
     page.get_by_label("Collection", exact=True).select_option("first")

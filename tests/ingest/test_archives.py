@@ -78,7 +78,7 @@ def test_a_tar_that_ends_between_members_is_refused(give):
 
 
 @pytest.mark.parametrize("method", [ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA, ZIP_ZSTANDARD])
-@pytest.mark.parametrize("damaged", [39, 60])  # in the member's own header, and in its data
+@pytest.mark.parametrize("damaged", [39, 60])  # near the start of its stream, and further in
 def test_a_damaged_zip_member_is_refused_alone(give, method, damaged):
     archive = bytearray(zipped({"a.xml": records(50), "b.xml": FIG}, method))
     archive[damaged] ^= 0xFF
