@@ -58,7 +58,7 @@ def find_character_runs(stream: Stream, words: Words, fewest: int) -> list[Candi
 
     total = len(starts)
     starts = starts[scripts[starts] != _NONE]
-    concepts: Ints = terms[starts].astype(np.int64)
+    concepts: Ints = terms[starts]
     counts_at = {1: _spread(np.bincount(concepts)[concepts], starts, size)}
     found = []
     for length in range(2, _LONGEST.max() + 1):

@@ -5,6 +5,7 @@ The marked text is escaped as a whole and becomes a format string, with a place 
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -98,12 +99,7 @@ def _runs(owners: Ints, elements: Ints) -> tuple[Ints, Ints]:
 def _append(tags: Strings, to: Ints, more: Strings) -> None:
     heads = firsts(to).nonzero()[0]
     joined, bounds = more.tolist(), [*heads.tolist(), len(more)]
-    tags[to[heads]] += np.array(
-        list(
-            map("".join, map(joined.__getitem__, map(slice, bounds[:-1], bounds[1:], strict=True)))
-        ),
-        object,
-    )
+    tags[to[heads]] += np.array(["".join(joined[a:b]) for a, b in pairwise(bounds)], object)
 
 
 def _add_attributes(block: Block, inner: Ints, starts: Strings) -> None:

@@ -1,12 +1,12 @@
 """Where in a block a word can count for some candidates. Its other places are dropped early."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from xmlsearch.arrays import Bools, Ints, ranges
+from xmlsearch.arrays import Bools, Ints, offsets, ranges
 from xmlsearch.index.block import Block
 from xmlsearch.index.codec import Lexicon
 from xmlsearch.index.sites import Rows
@@ -32,7 +32,7 @@ class Zones:
         positions = lexicon.values(numbers)
         if len(positions) <= len(numbers) * (len(self._edges) * _EDGE_COST + _CALLS_COST):
             return positions.compress(self.have(positions))
-        runs = pairwise(accumulate((len(lexicon.packed(n)) for n in numbers), initial=0))
+        runs = pairwise(offsets(lexicon.sizes(np.asarray(numbers, np.int64))).tolist())
         bounds = np.concatenate([positions[a:b].searchsorted(self._edges) + a for a, b in runs])
         return positions.take(ranges(bounds[::2], bounds[1::2] - bounds[::2]))
 
